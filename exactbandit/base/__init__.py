@@ -1,0 +1,1 @@
+"""Input, errors, files and progress: what every other layer uses."""

@@ -1,0 +1,1 @@
+"""Integer recursions for the cases that must be fast."""

@@ -1,0 +1,1 @@
+"""Bandits, utilities and strategies."""

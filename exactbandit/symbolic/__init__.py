@@ -1,0 +1,1 @@
+"""Cells, polynomials and piecewise formulas for symbolic parameters."""

@@ -1,0 +1,1 @@
+"""Text, LaTeX, HTML and CSV output, with no knowledge of bandits."""
