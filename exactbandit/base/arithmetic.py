@@ -1,0 +1,106 @@
+"""The value of a parsed formula: in Fractions for as long as it is rational, and in sympy from there."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+import gmpy2
+
+from .digits import MAX_BITS, height, within_digits
+from .errors import InputError
+from .grammar import COMPARISONS, Call, Tree
+from .symbols import Scalar, symbol
+
+_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+
+
+def evaluate(tree: Tree, name: str, x: Scalar | None = None) -> Scalar:
+    """The value of a formula at x or, without x, with every name a symbol."""
+    if isinstance(tree, Fraction):
+        return tree
+    if isinstance(tree, str):
+        return symbol(tree) if x is None else x
+    if isinstance(tree, Call):
+        return _apply(tree.function, [evaluate(argument, name, x) for argument in tree.arguments], name)
+    operands = [evaluate(operand, name, x) for operand in tree.operands]
+    if tree.operators[0] in COMPARISONS:
+        if x is None:
+            raise InputError(f"{name}: expected a number or an expression, got a comparison")
+        pairs = zip(tree.operators, pairwise(operands), strict=True)
+        return math.prod(_apply(comparison, list(pair), name) for comparison, pair in pairs) * Fraction(1)
+    result = operands[0]
+    for sign, operand in zip(tree.operators, operands[1:], strict=True):
+        result = _apply(sign, [result, operand], name)
+    return result
+
+
+def _apply(function: str, arguments: list[Scalar], name: str) -> Scalar:
+    if all(isinstance(argument, Fraction) for argument in arguments):
+        try:
+            result = _rational(function, arguments, name)
+        except ZeroDivisionError:
+            raise InputError(f"{name}: division by zero") from None
+        if result is not None:
+            within_digits(height(result), name)
+            return result
+    from . import irrationals
+
+    if function in COMPARISONS:
+        return Fraction(_OPERATORS[function](irrationals.compare(arguments[0], arguments[1], name), 0))
+    return irrationals.apply(function, arguments, name)
+
+
+def _rational(function: str, arguments: list[Fraction], name: str) -> Fraction | None:
+    """The result, or None if it is not rational."""
+    first = arguments[0]
+    match function:
+        case "negate":
+            return -first
+        case "abs":
+            return abs(first)
+        case "min":
+            return min(arguments)
+        case "max":
+            return max(arguments)
+        case "floor":
+            return Fraction(math.floor(first))
+        case "ceiling":
+            return Fraction(math.ceil(first))
+        case "exp":
+            return Fraction(1) if first == 0 else None
+        case "log":
+            return Fraction(0) if first == 1 else None
+        case "sqrt":
+            return _power(first, Fraction(1, 2), name)
+        case "^":
+            return _power(first, arguments[1], name)
+    return Fraction(_OPERATORS[function](*arguments))
+
+
+def _power(base: Fraction, exponent: Fraction, name: str) -> Fraction | None:
+    if exponent.denominator > 1 and base not in (0, 1):
+        if base < 0 or exponent.denominator > MAX_BITS:
+            return None
+        top, top_exact = gmpy2.iroot(base.numerator, exponent.denominator)
+        bottom, bottom_exact = gmpy2.iroot(base.denominator, exponent.denominator)
+        if not (top_exact and bottom_exact):
+            return None
+        base = Fraction(int(top), int(bottom))
+    within_digits(height(base) * min(abs(exponent.numerator), 2 * MAX_BITS), name)
+    return base**exponent.numerator

@@ -1,0 +1,46 @@
+"""Rationals as digits. GMP converts, so Python's own limit of 4300 digits neither applies nor changes."""
+
+import math
+from fractions import Fraction
+
+import gmpy2
+
+from .errors import LimitError
+
+MAX_DIGITS = 20_000
+"""The most digits in the numerator or denominator of an input. Results may have any number."""
+
+MAX_BITS = math.ceil(MAX_DIGITS * math.log2(10))
+
+
+def height(q: Fraction) -> float:
+    """The binary logarithm of the larger of numerator and denominator."""
+    return math.log2(max(abs(q.numerator), q.denominator))
+
+
+def within_digits(bits: float, name: str) -> None:
+    """Refuse a number of this height, before it is computed."""
+    if bits > MAX_BITS:
+        raise LimitError(f"{name}: a number here is too long; at most {MAX_DIGITS} digits would fit")
+
+
+def read_decimal(text: str, name: str) -> Fraction:
+    """The exact value of a well-formed decimal such as "-7.0e-1"."""
+    mantissa, _, exponent = text.lower().partition("e")
+    whole, _, places = mantissa.partition(".")
+    shift = int(gmpy2.mpz(exponent or "0", 10)) - len(places)
+    # A coarse test keeps the power small; the height of the result is then tested exactly.
+    within_digits(max(len(mantissa), abs(shift)), name)
+    q: Fraction = int(gmpy2.mpz(whole + places, 10)) * Fraction(10) ** shift
+    within_digits(height(q), name)
+    return q
+
+
+def write_rational(q: Fraction | int) -> str:
+    """A rational in lowest terms, at any number of digits.
+
+    >>> write_rational(Fraction(14, 20)), write_rational(3), len(write_rational(10**5000))
+    ('7/10', '3', 5001)
+    """
+    numerator = str(gmpy2.mpz(q.numerator))
+    return numerator if q.denominator == 1 else f"{numerator}/{gmpy2.mpz(q.denominator)}"

@@ -1,0 +1,86 @@
+"""Numbers, symbols and formulas as users give them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Set
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+from .arithmetic import evaluate
+from .digits import write_rational
+from .errors import InputError, LimitError, shorten
+from .floats import read_float
+from .grammar import names, parse, parse_list
+from .numbers import read_rational
+from .symbols import Scalar, symbol, to_sympy
+
+__all__ = ["Scalar", "read_function", "read_scalar", "read_scalars", "symbol", "to_sympy"]
+
+MAX_ENTRIES = 100_000
+
+
+def read_scalar(value: Any, name: str) -> Scalar:
+    """A Fraction if the value is rational, and otherwise an exact sympy expression.
+
+    >>> read_scalar("1 − 70%", "beta"), read_scalar("1 - α", "beta")
+    (Fraction(3, 10), 1 - alpha)
+    """
+    if isinstance(value, str):
+        return evaluate(parse(value, name), name)
+    if not hasattr(value, "free_symbols"):
+        return read_rational(value, name)
+    import sympy
+
+    from .irrationals import checked
+
+    if not isinstance(value, sympy.Expr) or not value.is_commutative:
+        raise InputError(f"{name}: expected a number or an expression, got a sympy {type(value).__name__}")
+    decimals = {number: to_sympy(read_float(number, name)) for number in value.atoms(sympy.Float)}
+    # The size is known before sympy computes with the exact numbers that replace the floats.
+    with sympy.evaluate(False):
+        unevaluated = value.xreplace(decimals)
+    checked(unevaluated, name)
+    exact = value.xreplace(decimals)
+    if exact.is_number and exact.is_extended_real is False:
+        raise InputError(f"{name}: the value is not a finite real number")
+    return checked(exact, name)
+
+
+def read_scalars(value: Any, name: str) -> list[Scalar]:
+    """The entries of a sequence, or of text with commas. A single value gives a list of one.
+
+    >>> read_scalars("1/2, p, 1/2 - p", "prior")
+    [Fraction(1, 2), p, 1/2 - p]
+    """
+    if isinstance(value, str):
+        return [evaluate(tree, name) for tree in parse_list(value, name)]
+    if isinstance(value, Mapping | Set | bytes | bytearray):
+        raise InputError(f"{name}: expected a list of values in order, got a {type(value).__name__}")
+    if not isinstance(value, Iterable) or getattr(value, "shape", None) == ():
+        return [read_scalar(value, name)]
+    entries = list(islice(value, MAX_ENTRIES + 1))
+    if len(entries) > MAX_ENTRIES:
+        raise LimitError(f"{name}: the list is too long; at most {MAX_ENTRIES} entries would fit")
+    return [read_scalar(entry, f"{name}[{index}]") for index, entry in enumerate(entries)]
+
+
+def read_function(text: str, name: str) -> Callable[[Fraction], Scalar]:
+    """The function given by a formula in x. A comparison has the value 1 where it holds, and 0 elsewhere.
+
+    >>> utility = read_function("min(x, 3)/2 + (x == 1)", "utility")
+    >>> [str(utility(Fraction(x))) for x in range(5)]
+    ['0', '3/2', '1', '3/2', '3/2']
+    """
+    tree = parse(text, name)
+    if unknown := sorted(names(tree) - {"x"}):
+        hint = "; write exp(...) for a power of e" if unknown[0] in ("e", "E") else ""
+        raise InputError(
+            f'{name}: expected a formula in x, but it has the name "{shorten(unknown[0])}"{hint}'
+        )
+
+    def function(x: Fraction) -> Scalar:
+        x = read_rational(x, "x")
+        return evaluate(tree, f"{name} at x = {shorten(write_rational(x))}", x)
+
+    return function

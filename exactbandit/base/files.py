@@ -1,0 +1,49 @@
+"""Files that are written whole or not at all."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from .errors import InputError, shorten
+
+
+@contextmanager
+def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A binary file that replaces `path` when the block succeeds, and vanishes when it does not.
+
+    A new file gets the permissions that `open` would give it, and an earlier file keeps its own.
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"path: expected the name of a file, got an object of type {type(path).__name__}")
+    refusal = f'path: cannot write "{shorten(str(path), 200)}"'
+    # Resolved, so that a symbolic link is written through and not replaced.
+    target = Path(os.path.realpath(os.path.expanduser(path)))
+    if target.exists() and not target.is_file():
+        raise InputError(f"{refusal}: it is {'a folder' if target.is_dir() else 'not an ordinary file'}")
+    if not target.parent.is_dir():
+        raise InputError(f"{refusal}: its folder does not exist")
+    draft = target.with_name(f".exactbandit-{os.urandom(8).hex()}.part")
+    try:
+        with open(draft, "xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield file
+            if not file.closed:  # a text wrapper closes the file that it wraps
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(draft, target)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(draft)):
+            error.filename = os.fspath(path)  # the user never asked for the draft
+        raise
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_text(path: str | os.PathLike[str], text: str) -> None:
+    """Write UTF-8 text, whole or not at all."""
+    with atomic_write(path) as file:
+        file.write(text.encode())

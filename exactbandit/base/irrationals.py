@@ -1,0 +1,144 @@
+"""The steps of a formula that leave the rationals. Signs of constants are decided by rigorous enclosures."""
+
+import math
+from fractions import Fraction
+from functools import reduce
+
+import flint
+import sympy
+
+from .digits import height
+from .errors import InputError, LimitError, within_limit
+from .sizes import power_size, size, within_size
+from .symbols import Scalar, from_sympy, to_sympy
+
+MAX_ROOT = 1000
+"""The largest denominator of an exponent whose power is irrational."""
+
+MAX_RADICAND_DIGITS = 1000
+"""sympy tries to factor what stands under a root, so that is kept shorter than other numbers."""
+
+_PRECISIONS = (128, 2048, 2**17)
+
+
+def apply(function: str, scalars: list[Scalar], name: str) -> Scalar:
+    """One operation of the grammar, refused if its result is not real or would be too large."""
+    arguments = [to_sympy(scalar) for scalar in scalars]
+    first, last = arguments[0], arguments[-1]
+    match function:
+        case "+":
+            result = first + last
+        case "-":
+            result = first - last
+        case "*":
+            result = first * last
+        case "/":
+            result = first * _power(last, sympy.S.NegativeOne, name)
+        case "negate":
+            result = -first
+        case "^":
+            result = _power(first, last, name)
+        case "sqrt":
+            result = _power(first, sympy.S.Half, name)
+        case "exp":
+            result = _power(sympy.E, first, name)
+        case "log":
+            if first.is_number and _sign(first, name) <= 0:
+                raise InputError(f"{name}: log needs a positive number")
+            result = sympy.log(first)
+        case _ if any(argument.free_symbols for argument in arguments):
+            kinds = {"abs": sympy.Abs, "min": sympy.Min, "max": sympy.Max}
+            kinds |= {"floor": sympy.floor, "ceiling": sympy.ceiling}
+            result = kinds[function](*arguments, evaluate=False)
+        case "abs":
+            result = first * _sign(first, name)
+        case "min":
+            result = reduce(lambda a, b: a if _sign(a - b, name) <= 0 else b, arguments)
+        case "max":
+            result = reduce(lambda a, b: a if _sign(a - b, name) >= 0 else b, arguments)
+        case "floor":
+            result = _floor(first, name)
+        case _:
+            result = -_floor(-first, name)
+    return checked(result, name)
+
+
+def checked(expression: sympy.Expr, name: str) -> Scalar:
+    """The expression as a Scalar, if it is finite, real and within the limits."""
+    if expression.has(sympy.nan, sympy.oo, -sympy.oo, sympy.zoo, sympy.I):
+        raise InputError(f"{name}: the value is not a finite real number")
+    within_size(size(expression), name)
+    return from_sympy(expression)
+
+
+def compare(left: Scalar, right: Scalar, name: str) -> int:
+    """The sign of left - right, for constants."""
+    return _sign(to_sympy(left) - to_sympy(right), name)
+
+
+def _power(base: sympy.Expr, exponent: sympy.Expr, name: str) -> sympy.Expr:
+    within_size(power_size(base, exponent), name)
+    if base.is_number and not (exponent.is_Integer and exponent >= 0):
+        sign = _sign(base, name)
+        if sign < 0 and not exponent.is_Integer:
+            raise InputError(f"{name}: a root or fractional power of a negative number is not real")
+        if sign == 0:
+            if not exponent.is_number or _sign(exponent, name) < 0:
+                raise InputError(f"{name}: division by zero")
+            return sympy.Integer(1 - _sign(exponent, name))
+    if exponent.is_Rational and exponent.q > 1 and base != sympy.E:
+        within_limit(name, exponent.q, MAX_ROOT, "the denominator of an exponent")
+        longest = max((height(from_sympy(q)) for q in base.atoms(sympy.Rational)), default=0)
+        if longest * exponent.q > MAX_RADICAND_DIGITS * math.log2(10) * 2:
+            fit = 2 * MAX_RADICAND_DIGITS // exponent.q
+            raise LimitError(
+                f"{name}: the number under this root is too long; at most {fit} digits would fit"
+            )
+    return base**exponent
+
+
+def _sign(constant: sympy.Expr, name: str) -> int:
+    if constant.is_Rational:
+        return int(constant.p > 0) - int(constant.p < 0)
+    for precision in _PRECISIONS:
+        with flint.ctx.workprec(precision):
+            ball = _enclose(constant, name)
+        if ball > flint.arb(0) or ball < flint.arb(0):
+            return 1 if ball > flint.arb(0) else -1
+        # No enclosure can show equality, but multiplying out shows log(8) - 3*log(2) = 0.
+        if precision == _PRECISIONS[1] and sympy.expand(constant) == 0:
+            return 0
+    raise InputError(
+        f"{name}: cannot decide whether two irrational numbers here are equal; simplify the formula"
+    )
+
+
+def _floor(constant: sympy.Expr, name: str) -> sympy.Expr:
+    for precision in _PRECISIONS:
+        with flint.ctx.workprec(precision):
+            ball = _enclose(constant, name)
+        if ball.is_finite() and ball.rad() < flint.arb(0.25) and abs(ball) < flint.arb(2) ** precision:
+            mantissa, exponent = ball.mid().man_exp()
+            nearest = round(int(mantissa) * Fraction(2) ** max(int(exponent), -4 * precision))
+            return sympy.Integer(nearest - (_sign(constant - nearest, name) < 0))
+    raise LimitError(f"{name}: the number to be rounded is too large")
+
+
+def _enclose(constant: sympy.Expr, name: str) -> flint.arb:
+    if constant.is_Rational:
+        return flint.arb(flint.fmpq(int(constant.p), int(constant.q)))
+    if constant == sympy.E:
+        return flint.arb(1).exp()
+    balls = [_enclose(argument, name) for argument in constant.args]
+    match constant.func:
+        case sympy.Add:
+            return sum(balls[1:], balls[0])
+        case sympy.Mul:
+            return math.prod(balls[1:], start=balls[0])
+        case sympy.Pow:
+            return balls[0] ** balls[1]
+        case sympy.exp:
+            return balls[0].exp()
+        case sympy.log:
+            return balls[0].log()
+    raise InputError(f"{name}: the value is not a real number built from roots, exp and log")

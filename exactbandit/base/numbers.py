@@ -1,0 +1,82 @@
+"""Numbers, however they are typed, as exact rationals."""
+
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Complex, Real
+from typing import Any
+
+from .arithmetic import evaluate
+from .digits import height, read_decimal, within_digits, write_rational
+from .errors import InputError, shorten
+from .floats import read_float
+from .grammar import parse
+
+__all__ = ["read_integer", "read_probability", "read_rational", "write_rational"]
+
+
+def read_rational(value: Any, name: str) -> Fraction:
+    """The rational that `value` stands for. Errors call the argument `name`.
+
+    >>> {read_rational(value, "alpha") for value in ["7/10", ".7", "7e-1", "70%", 0.7]}
+    {Fraction(7, 10)}
+    >>> read_rational(2 / 3, "alpha")
+    Traceback (most recent call last):
+    exactbandit.base.errors.InputError: alpha: the float 0.66... is not a short decimal; ... such as "2/3"
+    """
+    if isinstance(value, str):
+        result = evaluate(parse(value, name), name)
+        if not isinstance(result, Fraction):
+            raise InputError(f'{name}: expected a rational number, got "{shorten(value)}"')
+        return result
+    if getattr(value, "shape", None) == ():
+        value = value[()]  # a NumPy array of no dimensions holds one number
+    if isinstance(value, bool) or getattr(value, "dtype", None) == "bool":
+        raise InputError(f"{name}: expected a number, got the boolean {shorten(str(value))}")
+    if isinstance(value, Decimal):
+        if not value.is_finite():
+            raise InputError(f"{name}: expected a finite number, got {value}")
+        return read_decimal(str(value), name)
+    if hasattr(value, "numerator") and hasattr(value, "denominator") and not isinstance(value, type):
+        q = Fraction(int(value.numerator), int(value.denominator))
+        within_digits(height(q), name)
+        return q
+    if isinstance(value, Real) or getattr(value, "is_Float", False):
+        return read_float(value, name)
+    raise InputError(f"{name}: expected a rational number, got {_describe(value)}")
+
+
+def read_probability(value: Any, name: str) -> Fraction:
+    """A rational in [0, 1].
+
+    >>> read_probability("70", "alpha")
+    Traceback (most recent call last):
+    exactbandit.base.errors.InputError: alpha: a probability must lie in [0, 1], got 70
+    """
+    q = read_rational(value, name)
+    if not 0 <= q <= 1:
+        raise InputError(f"{name}: a probability must lie in [0, 1], got {shorten(write_rational(q))}")
+    return q
+
+
+def read_integer(value: Any, name: str, minimum: int | None = None) -> int:
+    """A whole number, at least `minimum`.
+
+    >>> read_integer("1e2", "horizon", minimum=0)
+    100
+    """
+    q = read_rational(value, name)
+    if q.denominator != 1:
+        raise InputError(f"{name}: expected a whole number, got {shorten(write_rational(q))}")
+    if minimum is not None and q < minimum:
+        raise InputError(f"{name}: must be at least {minimum}, got {shorten(write_rational(q))}")
+    return q.numerator
+
+
+def _describe(value: Any) -> str:
+    if hasattr(value, "mid"):
+        return "an interval; write the exact number as text"
+    if isinstance(value, Complex):
+        return "a complex number"
+    if value is None or getattr(value, "is_Atom", False):
+        return shorten(str(value))
+    return f"an object of type {type(value).__name__}"
