@@ -18,9 +18,9 @@ class UndecidedError(ArithmeticError):
 def within_limit(name: str, value: int, limit: int, job: str) -> None:
     """Refuse a job whose size `value` is more than `limit`.
 
-    >>> within_limit("horizon", 100000, 60, "a symbolic proof")
+    >>> within_limit("horizon", 100000, 60, "a proof")
     Traceback (most recent call last):
-    exactbandit.base.errors.LimitError: horizon: 100000 is too large for a symbolic proof; at most 60 would fit
+    exactbandit.base.errors.LimitError: horizon: 100000 is too large for a proof; at most 60 would fit
     """
     if value > limit:
         shown = shorten(str(gmpy2.mpz(value)))

@@ -28,7 +28,7 @@ def read_float(value: Any, name: str) -> Fraction:
     close = abs(guess - exact) * 2**precision <= 16 * abs(exact)
     advice = shorten(write_rational(guess)) if close else shown
     raise InputError(
-        f'{name}: the float {shown} is not a short decimal; write the exact number as text, such as "{advice}"'
+        f'{name}: the float {shown} is not a short decimal; write the number as text, such as "{advice}"'
     )
 
 
