@@ -6,10 +6,16 @@ from functools import cache
 
 from gmpy2 import mpz
 
-from exactbandit.kernels.packing import Lanes, clear_denominators
+from exactbandit.base.progress import progress
+from exactbandit.kernels.limits import check_size
+from exactbandit.kernels.packing import Lanes
+from exactbandit.kernels.weights import Weights
 
-# The shares of X and Y in a tie.
-TIES = {"first": (1, 0), "last": (0, 1), "even": (1, 1)}
+# The s and f of `Weights`, and False once a pair of outcomes has made both weights zero.
+State = tuple[int, int, bool]
+
+# The arms that share a tie equally: 1 is X and -1 is Y.
+TIED_ARMS = {"first": (1,), "last": (-1,), "even": (1, -1)}
 
 
 def leader_law(
@@ -21,42 +27,56 @@ def leader_law(
     ties: str,
     rates: tuple[Fraction, Fraction] | None = None,
 ) -> list[Fraction]:
-    """Return P(S_n = s) for s = 0, ..., n."""
-    (a, b), d = clear_denominators([alpha, beta])
-    (x1, x2), total = clear_denominators([xi, 1 - xi])
-    whole = sum(TIES[ties])
-    sign = {"myopic": a - b, "likeliest": 1}[rule]
+    """Return P(S_n = w) for w = 0, ..., n, under the prior or at the true `rates` of X and Y.
 
-    def likelihood(p: mpz, q: mpz, s: int, f: int) -> mpz:
-        return (p if s > 0 else q) ** abs(s) * (d - (p if f > 0 else q)) ** abs(f)
+    The rule "myopic" pulls the arm more likely to win, and "likeliest" pulls X when H1 is likelier. `ties` is
+    "first", "last" or "even". After a history that the prior rules out, every pull is a tie.
+
+    >>> leader_law(Fraction(1), Fraction(0), Fraction(1, 3), 2, "myopic", "first")
+    [Fraction(0, 1), Fraction(1, 3), Fraction(2, 3)]
+    """
+    belief = Weights(alpha, beta, xi)
+    truth = belief if rates is None else Weights(*rates, Fraction(1))
+    check_size(
+        n,
+        "the law of the wins at these parameters",
+        lambda h: h + max(belief.bits(h), truth.bits(h)) // 8,
+        lambda h: (h**4 // 12, h**3 // 3),
+    )
+    sign = {"myopic": belief.a - belief.b, "likeliest": 1}[rule]
+    shares = len(TIED_ARMS[ties])
+    lanes = Lanes(mpz(2 * shares) ** n)
 
     @cache
-    def moves(s: int, f: int, possible: bool) -> list[tuple[tuple[int, int, bool], int]]:
-        lead = possible * sign * (x1 * likelihood(a, b, s, f) - x2 * likelihood(b, a, s, f))
-        shares = TIES[ties] if lead == 0 else (whole, 0) if lead > 0 else (0, whole)
+    def moves(state: State) -> list[tuple[State, int]]:
+        """The next states, each with the shift that carries the counts there."""
+        s, f, possible = state
+        t1, t2 = belief.at(s, f)
+        lead = possible * sign * (t1 - t2)
+        arms = TIED_ARMS[ties] if lead == 0 else (1 if lead > 0 else -1,)
+        doubling = shares - len(arms)
         result = []
-        for step, share in zip((1, -1), shares, strict=True):
-            if share:
-                won = s + step, f, possible and (s * step >= 0 or a * b > 0)
-                lost = s, f + step, possible and (f * step >= 0 or (d - a) * (d - b) > 0)
-                result += [(won, share - 1 + lanes.width * (s * step < 0)), (lost, share - 1)]
+        for arm in arms:
+            won = s + arm, f, possible and (s * arm >= 0 or belief.win_pair > 0)
+            lost = s, f + arm, possible and (f * arm >= 0 or belief.loss_pair > 0)
+            result += [(won, doubling + lanes.width * (s * arm < 0)), (lost, doubling)]
         return result
 
-    lanes = Lanes((2 * whole) ** n, 0)
+    # Histories are counted, which takes far fewer bits than weighing them. Lane c has c wins on each arm.
     layer = {(0, 0, True): mpz(1)}
-    for _ in range(n):
-        old, layer = layer, defaultdict(mpz)
-        for state, paths in old.items():
-            for after, shift in moves(*state):
-                layer[after] += paths << shift
-    if rates is not None:
-        (a, b), d = clear_denominators(rates)
-        x1, x2, total = 1, 0, 1
+    for _ in progress(range(n), "Counting histories"):
+        earlier, layer = layer, defaultdict(mpz)
+        for state, counts in earlier.items():
+            for after, shift in moves(state):
+                layer[after] += counts << shift
+
+    by_pairs = [
+        [truth.win_pair**c * truth.loss_pair ** (m - c) for c in range(m + 1)] for m in range(n // 2 + 1)
+    ]
     law = [mpz(0)] * (n + 1)
-    for (s, f, _), paths in layer.items():
-        weight = x1 * likelihood(a, b, s, f) + x2 * likelihood(b, a, s, f)
-        pairs = (n - abs(s) - abs(f)) // 2
-        for c, count in enumerate(lanes.unpack(paths, pairs + 1)):
-            if count:
-                law[abs(s) + 2 * c] += count * weight * (a * b) ** c * ((d - a) * (d - b)) ** (pairs - c)
-    return [Fraction(int(x), int(total * (whole * d) ** n)) for x in law]
+    for (s, f, _), counts in progress(layer.items(), "Weighing histories"):
+        weight, pairs = sum(truth.at(s, f)), by_pairs[(n - abs(s) - abs(f)) // 2]
+        for c, count in enumerate(lanes.unpack(counts)):
+            law[abs(s) + 2 * c] += count * pairs[c] * weight
+    unit = int(truth.unit(n) * shares**n)
+    return [Fraction(int(weight), unit) for weight in law]

@@ -1,40 +1,50 @@
 """Rows of nonnegative integers packed side by side in one big integer, a lane each."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from fractions import Fraction
 from math import lcm
 
-from gmpy2 import f_mod_2exp, mpz, pack, unpack
+from gmpy2 import mpz, pack, unpack
 
 
-def clear_denominators(numbers: Iterable[Fraction]) -> tuple[list[mpz], mpz]:
+def clear_denominators(numbers: Sequence[Fraction]) -> tuple[list[mpz], mpz]:
     """Return the numerators of the numbers over their least common denominator, and that denominator.
 
     >>> clear_denominators([Fraction(1, 2), Fraction(2, 3)])
     ([mpz(3), mpz(4)], mpz(6))
     """
-    numbers = list(numbers)
-    unit = lcm(*(x.denominator for x in numbers))
-    return [mpz(x.numerator * (unit // x.denominator)) for x in numbers], mpz(unit)
+    unit = mpz(lcm(*[x.denominator for x in numbers]))
+    return [x.numerator * (unit // x.denominator) for x in numbers], unit
 
 
 class Lanes:
-    """Arithmetic on rows of up to `count` integers between 0 and `bound`; the first is in the lowest bits."""
+    """Arithmetic on rows of integers from 0 to `bound`. The first of a row is in the lowest bits.
 
-    def __init__(self, bound: int, count: int) -> None:
-        self.width = -(-(bound.bit_length() + 1) // 64) * 64
-        self.guards = [mpz(0)]
-        for _ in range(count):
-            self.guards.append((self.guards[-1] << self.width) | (mpz(1) << (self.width - 1)))
+    The top bit of each lane is spare: after a subtraction it shows the lane's sign.
+
+    >>> lanes = Lanes(mpz(9))
+    >>> lanes.unpack(lanes.maximum(lanes.pack([1, 9, 0]), lanes.pack([2, 3, 5]), lanes.guards(3)))
+    [mpz(2), mpz(9), mpz(5)]
+    """
+
+    def __init__(self, bound: mpz) -> None:
+        # Shifts by whole machine words are plain copies.
+        self.width: int = bound.bit_length() // 64 * 64 + 64
 
     def pack(self, values: list[mpz]) -> mpz:
+        """Return the row of these values."""
         return pack(values, self.width)
 
-    def unpack(self, row: mpz, count: int) -> list[mpz]:
-        return (unpack(row, self.width) + [mpz(0)] * count)[:count]
+    def unpack(self, row: mpz) -> list[mpz]:
+        """Return the values of a row, up to the last that is not zero, and at least one."""
+        return list(unpack(row, self.width))
 
-    def maximum(self, x: mpz, y: mpz, count: int) -> mpz:
-        x, y = f_mod_2exp(x, count * self.width), f_mod_2exp(y, count * self.width)
-        gain = x + self.guards[count] - y
-        signs = gain & self.guards[count]
-        return y + (gain & (signs - (signs >> (self.width - 1))))
+    def guards(self, count: int) -> mpz:
+        """Return the spare bits of the first `count` lanes."""
+        return self.pack([mpz(1) << (self.width - 1)] * count)
+
+    def maximum(self, x: mpz, y: mpz, guards: mpz) -> mpz:
+        """Return x with the greater of x and y in each guarded lane."""
+        gain = y + guards - x
+        signs = gain & guards
+        return x + (gain & (signs - (signs >> (self.width - 1))))
