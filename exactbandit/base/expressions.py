@@ -37,14 +37,16 @@ def read_scalar(value: Any, name: str) -> Scalar:
     if not isinstance(value, sympy.Expr) or not value.is_commutative:
         raise InputError(f"{name}: expected a number or an expression, got a sympy {type(value).__name__}")
     decimals = {number: to_sympy(read_float(number, name)) for number in value.atoms(sympy.Float)}
-    # The size is known before sympy computes with the exact numbers that replace the floats.
-    with sympy.evaluate(False):
-        unevaluated = value.xreplace(decimals)
-    checked(unevaluated, name)
-    exact = value.xreplace(decimals)
-    if exact.is_number and exact.is_extended_real is False:
+    if decimals:
+        # The size must be known before sympy computes with the exact numbers that replace the floats.
+        with sympy.evaluate(False):
+            unevaluated = value.xreplace(decimals)
+        checked(unevaluated, name)
+        value = value.xreplace(decimals)
+    scalar = checked(value, name)
+    if value.is_number and value.is_extended_real is False:
         raise InputError(f"{name}: the value is not a finite real number")
-    return checked(exact, name)
+    return scalar
 
 
 def read_scalars(value: Any, name: str) -> list[Scalar]:

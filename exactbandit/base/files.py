@@ -19,10 +19,14 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"path: expected the name of a file, got an object of type {type(path).__name__}")
     refusal = f'path: cannot write "{shorten(str(path), 200)}"'
+    if "\0" in str(path):
+        raise InputError(f"{refusal}: it has a null character")
     # Resolved, so that a symbolic link is written through and not replaced.
     target = Path(os.path.realpath(os.path.expanduser(path)))
-    if target.exists() and not target.is_file():
-        raise InputError(f"{refusal}: it is {'a folder' if target.is_dir() else 'not an ordinary file'}")
+    if target.is_dir() or str(path).endswith(os.sep):
+        raise InputError(f"{refusal}: it is a folder")
+    if os.path.exists(path) and not target.is_file():
+        raise InputError(f"{refusal}: it is not an ordinary file")
     if not target.parent.is_dir():
         raise InputError(f"{refusal}: its folder does not exist")
     draft = target.with_name(f".exactbandit-{os.urandom(8).hex()}.part")

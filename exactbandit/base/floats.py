@@ -23,6 +23,8 @@ def read_float(value: Any, name: str) -> Fraction:
     short = Fraction(Context(prec=digits).divide(Decimal(exact.numerator), Decimal(exact.denominator)))
     if gmpy2.mpfr(gmpy2.mpq(short), max(2, precision)) == gmpy2.mpq(exact):
         return short
+    if precision > 53 and abs(exact) < 2**1000 and float(exact) == exact:
+        return read_float(float(exact), name)  # a Python float that was widened
     guess = exact.limit_denominator(10 ** (digits // 2))
     shown = shorten(str(value))
     close = abs(guess - exact) * 2**precision <= 16 * abs(exact)

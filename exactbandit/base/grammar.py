@@ -170,7 +170,7 @@ class _Parser:
             number = read_decimal(token, self.name)
             return number / 100 if self.accept("%") else number
         word = spell(token)
-        if not (token.isidentifier() and re.fullmatch("[A-Za-z][A-Za-z0-9_]*", word)):
+        if not (token[:1].isalpha() and re.fullmatch("[A-Za-z][A-Za-z0-9_]*", word)):
             found = f'"{shorten(token, 20)}"' if token else "the end"
             self.fail(f"expected a number or a name, found {found}")
         if word.lower() in _NOT_NUMBERS:

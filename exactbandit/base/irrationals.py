@@ -15,8 +15,8 @@ from .symbols import Scalar, from_sympy, to_sympy
 MAX_ROOT = 1000
 """The largest denominator of an exponent whose power is irrational."""
 
-MAX_RADICAND_DIGITS = 1000
-"""sympy tries to factor what stands under a root, so that is kept shorter than other numbers."""
+MAX_RADICAND_DIGITS = 600
+"""sympy tries to factor what stands under a root or log, so that is kept shorter than other numbers."""
 
 _PRECISIONS = (128, 2048, 2**17)
 
@@ -45,6 +45,7 @@ def apply(function: str, scalars: list[Scalar], name: str) -> Scalar:
         case "log":
             if first.is_number and _sign(first, name) <= 0:
                 raise InputError(f"{name}: log needs a positive number")
+            _within_radicand(first, MAX_RADICAND_DIGITS, name)
             result = sympy.log(first)
         case _ if any(argument.free_symbols for argument in arguments):
             kinds = {"abs": sympy.Abs, "min": sympy.Min, "max": sympy.Max}
@@ -60,6 +61,10 @@ def apply(function: str, scalars: list[Scalar], name: str) -> Scalar:
             result = _floor(first, name)
         case _:
             result = -_floor(-first, name)
+    # A product of roots becomes the root of a product.
+    for power in result.atoms(sympy.Pow):
+        if power.base.is_Rational:
+            _within_radicand(power.base, MAX_RADICAND_DIGITS, name)
     return checked(result, name)
 
 
@@ -88,13 +93,16 @@ def _power(base: sympy.Expr, exponent: sympy.Expr, name: str) -> sympy.Expr:
             return sympy.Integer(1 - _sign(exponent, name))
     if exponent.is_Rational and exponent.q > 1 and base != sympy.E:
         within_limit(name, exponent.q, MAX_ROOT, "the denominator of an exponent")
-        longest = max((height(from_sympy(q)) for q in base.atoms(sympy.Rational)), default=0)
-        if longest * exponent.q > MAX_RADICAND_DIGITS * math.log2(10) * 2:
-            fit = 2 * MAX_RADICAND_DIGITS // exponent.q
-            raise LimitError(
-                f"{name}: the number under this root is too long; at most {fit} digits would fit"
-            )
+        # sympy moves the numerator of the exponent under the root.
+        _within_radicand(base, min(MAX_RADICAND_DIGITS, 10 * MAX_RADICAND_DIGITS // exponent.q), name)
     return base**exponent
+
+
+def _within_radicand(radicand: sympy.Expr, digits: int, name: str) -> None:
+    if any(height(from_sympy(q)) > digits * math.log2(10) for q in radicand.atoms(sympy.Rational)):
+        raise LimitError(
+            f"{name}: a number under a root or log is too long; at most {digits} digits would fit"
+        )
 
 
 def _sign(constant: sympy.Expr, name: str) -> int:

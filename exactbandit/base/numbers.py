@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
-from numbers import Complex, Real
+from numbers import Complex, Integral, Real
 from typing import Any
 
 from .arithmetic import evaluate
@@ -36,11 +36,12 @@ def read_rational(value: Any, name: str) -> Fraction:
         if not value.is_finite():
             raise InputError(f"{name}: expected a finite number, got {value}")
         return read_decimal(str(value), name)
-    if hasattr(value, "numerator") and hasattr(value, "denominator") and not isinstance(value, type):
+    if hasattr(getattr(value, "numerator", None), "__index__"):
         q = Fraction(int(value.numerator), int(value.denominator))
         within_digits(height(q), name)
         return q
-    if isinstance(value, Real) or getattr(value, "is_Float", False):
+    binary = isinstance(value, Real) and not isinstance(value, Integral) and not hasattr(value, "mid")
+    if binary or getattr(value, "is_Float", False):
         return read_float(value, name)
     raise InputError(f"{name}: expected a rational number, got {_describe(value)}")
 
@@ -75,7 +76,7 @@ def read_integer(value: Any, name: str, minimum: int | None = None) -> int:
 def _describe(value: Any) -> str:
     if hasattr(value, "mid"):
         return "an interval; write the exact number as text"
-    if isinstance(value, Complex):
+    if isinstance(value, Complex) and not isinstance(value, Real):
         return "a complex number"
     if value is None or getattr(value, "is_Atom", False):
         return shorten(str(value))

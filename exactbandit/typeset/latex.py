@@ -9,7 +9,7 @@ from .text import escape
 
 __all__ = ["Math", "document", "escape", "fragment", "math"]
 
-PACKAGES = r"\usepackage{amsmath,amssymb,array,booktabs,graphicx,longtable}"
+PACKAGES = "amsmath,amssymb,array,booktabs,graphicx,longtable"
 
 DIGIT_GAP = r"\:\allowbreak "
 """Between groups of five digits. It stretches, so a long number also breaks in a justified paragraph."""
@@ -65,17 +65,17 @@ def _grouped(digits: str) -> str:
     return DIGIT_GAP.join(digits[max(0, end - 5) : end] + "\n" * (end % 500 < 5 < end) for end in ends)
 
 
-def fragment(body: str) -> str:
+def fragment(body: str, packages: str = PACKAGES) -> str:
     """LaTeX to drop into a paper, under a comment that says which packages it needs."""
-    return f"% Needs in the preamble: {PACKAGES}\n{body.rstrip()}\n"
+    return f"% Needs in the preamble: \\usepackage{{{packages}}}\n{body.rstrip()}\n"
 
 
-def document(body: str, title: str | None = None) -> str:
+def document(body: str, title: str | None = None, packages: str = PACKAGES) -> str:
     """A whole article for pdflatex. The title is text."""
     lines = [
         r"\documentclass{article}",
         r"\usepackage[margin=1.1in]{geometry}",
-        PACKAGES,
+        rf"\usepackage{{{packages}}}",
         r"\setlength{\emergencystretch}{3em}",
         r"\begin{document}",
     ]

@@ -49,7 +49,7 @@ def _runs(cell: list[Atom]) -> list[list[Atom]]:
 
 
 def _narrowed(cell: list[Atom], width: float) -> list[list[Atom]]:
-    """The runs of a cell, with each that is too wide taken apart, down to single letters of text."""
+    """The runs of a cell, with each that is too wide taken apart, down to a few letters of text."""
     runs = []
     for run in _runs(cell):
         if sum(atom.width for atom in run) <= width:
@@ -57,7 +57,7 @@ def _narrowed(cell: list[Atom], width: float) -> list[list[Atom]]:
             continue
         for atom in run:
             if atom.part is None and atom.width > width:
-                runs += [[Atom(letter, text_width(letter), None)] for letter in atom.source]
+                runs += [[Atom(bit, text_width(bit), None)] for bit in re.findall(".{1,4}", atom.source)]
             else:
                 runs.append([atom])
     return runs

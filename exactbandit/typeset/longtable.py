@@ -120,6 +120,8 @@ def _panel(columns: list[_Column], title: str, one_of_several: bool) -> str:
         rf"\begingroup{size}",
         rf"\setlength{{\tabcolsep}}{{{GAP / 2 * 0.98:.2f}em}}\setlength{{\LTcapwidth}}{{\linewidth}}",
         r"\renewcommand{\arraystretch}{1.15}",
+        # Without this, fractions on successive lines of a cell touch.
+        r"\setlength{\normallineskip}{2pt}\setlength{\normallineskiplimit}{2pt}" if wraps else "",
         rf"\begin{{longtable}}{{@{{}}{specification}@{{}}}}",
         *([title + r"\\", *head, r"\endfirsthead"] if title else []),
         *head,

@@ -41,7 +41,7 @@ def expression(value: Any) -> Math:
     if isinstance(value, sympy.And | sympy.Or):
         word = type(value).__name__.lower()
         parts = [_bracketed(part, not (part.is_Relational or part.is_Atom)) for part in value.args]
-        return _join(parts, rf"\:\allowbreak\text{{ {word} }}\:", f" {word} ")
+        return _join(parts, rf"\:\text{{ {word} }}\:\allowbreak ", f" {word} ")
     kind = type(value).__name__
     if kind in _FENCES or kind in _NAMED:
         inner = _join([expression(argument) for argument in value.args], r",\allowbreak ", ", ")
