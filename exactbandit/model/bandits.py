@@ -85,6 +85,10 @@ class Model(Tabular):
         """The posterior, in the form in which the prior was given."""
 
     @abstractmethod
+    def arguments(self) -> dict[str, Any]:
+        """The constructor's arguments, with numbers as text."""
+
+    @abstractmethod
     def _parameters(self) -> Hashable: ...
 
     def likelihoods(self, arm: int, counts: tuple[int, ...]) -> tuple[int, ...]:
@@ -96,9 +100,7 @@ class Model(Tabular):
 
     def weights(self, counts: Counts) -> list[int]:
         """Prior times likelihood in each part of the mixture, up to a common factor."""
-        return list(
-            map(prod, zip(self.mixture, *map(self.likelihoods, range(self.arms), counts), strict=True))
-        )
+        return list(map(prod, zip(self.mixture, *map(self.likelihoods, range(self.arms), counts), strict=True)))
 
     def denominator(self, pulls: Sequence[int]) -> int:
         return sum(self.mixture) * prod(map(self.scale, range(self.arms), pulls))
@@ -118,9 +120,7 @@ class Model(Tabular):
     def total(self, counts: Counts) -> Fraction:
         """The sum of the payoffs that were counted."""
         rows = zip(counts, self.payoffs, strict=True)
-        return sum(
-            (c * x for row, payoffs in rows for c, x in zip(row, payoffs, strict=True) if c), Fraction(0)
-        )
+        return sum((c * x for row, payoffs in rows for c, x in zip(row, payoffs, strict=True) if c), Fraction(0))
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and self._parameters() == other._parameters()
@@ -145,9 +145,7 @@ class Bandit(Model):
         within_limit("the number of payoffs of an arm", max(map(len, supports)), MAX_PAYOFFS, "a bandit")
         super().__init__(tuple(BERNOULLI if s <= set(BERNOULLI) else tuple(sorted(s)) for s in supports))
         self.hypotheses: tuple[tuple[tuple[Scalar, ...], ...], ...] = tuple(
-            tuple(
-                tuple(law.get(x, Fraction(0)) for x in xs) for law, xs in zip(row, self.payoffs, strict=True)
-            )
+            tuple(tuple(law.get(x, Fraction(0)) for x in xs) for law, xs in zip(row, self.payoffs, strict=True))
             for row in laws
         )
         self.prior = read_prior(prior, len(laws))
@@ -184,9 +182,7 @@ class Bandit(Model):
 
     @cached_property
     def _numerators(self) -> list[list[list[int]]]:
-        return [
-            [[int(p * self._common) for p in row[arm]] for row in self.hypotheses] for arm in range(self.arms)
-        ]
+        return [[[int(p * self._common) for p in row[arm]] for row in self.hypotheses] for arm in range(self.arms)]
 
     @cached_property
     def means(self) -> tuple[tuple[Fraction, ...], ...]:
@@ -230,7 +226,6 @@ class Bandit(Model):
         return {write_rational(x): write_scalar(p) for x, p in law.items()}
 
     def arguments(self) -> dict[str, Any]:
-        """The constructor's arguments, with numbers as text."""
         laws = [[self._written_law(h, arm) for arm in range(self.arms)] for h in range(len(self.prior))]
         return {"hypotheses": laws, "prior": [write_scalar(p) for p in self.prior]}
 
@@ -358,15 +353,12 @@ class BetaBandit(Model):
         return [a / (a + b) for a, b in self.posterior(counts)]
 
     def posterior(self, counts: Counts) -> tuple[tuple[Fraction, Fraction], ...]:
-        return tuple(
-            (a + wins, b + losses) for (a, b), (losses, wins) in zip(self.priors, counts, strict=True)
-        )
+        return tuple((a + wins, b + losses) for (a, b), (losses, wins) in zip(self.priors, counts, strict=True))
 
     def _parameters(self) -> Hashable:
         return self.priors
 
     def arguments(self) -> dict[str, Any]:
-        """The constructor's arguments, with numbers as text."""
         return {"priors": [(write_rational(a), write_rational(b)) for a, b in self.priors]}
 
     def __repr__(self) -> str:
@@ -406,10 +398,7 @@ def _read_laws(hypotheses: object) -> list[list[dict[Fraction, Scalar]]]:
     for h, row in enumerate(rows):
         if len(row) != len(rows[0]):
             raise InputError(f"hypotheses[{h}]: has {len(row)} arms, but hypotheses[0] has {len(rows[0])}")
-    return [
-        [read_law(law, f"hypotheses[{h}][{arm}]") for arm, law in enumerate(row)]
-        for h, row in enumerate(rows)
-    ]
+    return [[read_law(law, f"hypotheses[{h}][{arm}]") for arm, law in enumerate(row)] for h, row in enumerate(rows)]
 
 
 def _read_shape(pair: object, name: str) -> tuple[Fraction, Fraction]:
@@ -431,7 +420,5 @@ def _read_order(assume: object, alpha: Scalar, beta: Scalar) -> str | None:
         raise InputError(f"assume: must be {ORDERS[0]!r} or {ORDERS[1]!r}, got {assume!r}")
     order = ORDERS[spellings[text]]
     if is_negative(alpha - beta if order == ORDERS[0] else beta - alpha):
-        raise InputError(
-            f"assume: {order!r} contradicts alpha = {write_scalar(alpha)}, beta = {write_scalar(beta)}"
-        )
+        raise InputError(f"assume: {order!r} contradicts alpha = {write_scalar(alpha)}, beta = {write_scalar(beta)}")
     return order

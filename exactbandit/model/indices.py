@@ -46,9 +46,7 @@ def best_arm_chances(shapes: Sequence[tuple[int, int]]) -> list[Fraction]:
     return [*chances, 1 - sum(chances, Fraction(0))]
 
 
-def _leaders(
-    arms: Sequence[Arm], enclose: Callable[[Arm, int], tuple[int, int]], levels: int, index: str
-) -> list[int]:
+def _leaders(arms: Sequence[Arm], enclose: Callable[[Arm, int], tuple[int, int]], levels: int, index: str) -> list[int]:
     """The arms with the greatest index. Equal states tie; the others must separate at some level."""
     rivals = set(arms)
     for level in range(levels):
@@ -58,17 +56,13 @@ def _leaders(
             rivals = {rival for rival, (_, high) in bounds.items() if high >= floor}
     leaders = [arm for arm, state in enumerate(arms) if state in rivals]
     if len(rivals) > 1:
-        raise UndecidedError(
-            f"the {index} indices of arms {leaders} are too close to order at the precision cap"
-        )
+        raise UndecidedError(f"the {index} indices of arms {leaders} are too close to order at the precision cap")
     return leaders
 
 
 @cache
 def _log_bounds(t: int, bits: int) -> tuple[Fraction, Fraction]:
-    low, high = (
-        gmpy2.context(precision=bits, round=mode).log(t) for mode in (gmpy2.RoundDown, gmpy2.RoundUp)
-    )
+    low, high = (gmpy2.context(precision=bits, round=mode).log(t) for mode in (gmpy2.RoundDown, gmpy2.RoundUp))
     return Fraction(*map(int, low.as_integer_ratio())), Fraction(*map(int, high.as_integer_ratio()))
 
 
@@ -121,9 +115,7 @@ def gittins_bounds(a: Fraction, b: Fraction, discount: Fraction, level: int) -> 
     return bounds[0], bounds[1]
 
 
-def _advantage(
-    a: Fraction, b: Fraction, discount: Fraction, rate: int, bits: int, depth: int, upper: bool
-) -> int:
+def _advantage(a: Fraction, b: Fraction, discount: Fraction, rate: int, bits: int, depth: int, upper: bool) -> int:
     """A bound on (1 - discount) times the gain from pulling once and retiring optimally, in units of 2^-bits.
 
     After ``depth`` pulls the lower bound learns no more, and the upper bound is told the true rate p:

@@ -71,9 +71,7 @@ def substitute(value: Scalar, values: Mapping[Any, object]) -> Scalar:
         return value
     named = {s.name: s for s in value.free_symbols}
     keys = (named.get(symbol(key).name, symbol(key)) if isinstance(key, str) else key for key in values)
-    new = {
-        key: to_sympy(read_scalar(entry, str(key))) for key, entry in zip(keys, values.values(), strict=True)
-    }
+    new = {key: to_sympy(read_scalar(entry, str(key))) for key, entry in zip(keys, values.values(), strict=True)}
     return read_scalar(value.xreplace(new), str(value))
 
 

@@ -88,8 +88,6 @@ def read_history(bandit: Model, history: object) -> Counts:
         arm = read_arm(pair[0], f"the arm in history[{i}]", bandit.arms)
         payoff = read_rational(pair[1], f"the payoff in history[{i}]")
         if payoff not in bandit.payoffs[arm]:
-            raise InputError(
-                f"history[{i}]: has the payoff {write_rational(payoff)}, which arm {arm} never gives"
-            )
+            raise InputError(f"history[{i}]: has the payoff {write_rational(payoff)}, which arm {arm} never gives")
         counts = advance(counts, arm, bandit.payoffs[arm].index(payoff))
     return counts

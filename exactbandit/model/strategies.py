@@ -18,7 +18,7 @@ from .bandits import Bandit, BetaBandit, Model
 from .indices import best_arm_chances, gittins_leaders, ucb_leaders
 from .scalars import read_list
 from .states import History, State, read_arm
-from .utilities import read_utility
+from .utilities import Utility, read_utility
 
 Choice: TypeAlias = Mapping[int, int | Fraction]
 """{arm: probability of pulling it}, without the arms of probability zero."""
@@ -166,6 +166,14 @@ class Opening(Strategy):
         self.then.check(bandit)
 
 
+def split_opening(strategy: Strategy) -> tuple[tuple[int, ...], Strategy]:
+    """The forced pulls, and the strategy after them. An inner opening counts from the start too."""
+    arms: tuple[int, ...] = ()
+    while isinstance(strategy, Opening):
+        arms, strategy = arms + strategy.arms[len(arms) :], strategy.then
+    return arms, strategy
+
+
 class Optimal(TieBreaking):
     """Pulls an arm that attains the Bellman maximum: for its own utility, or else for the question's."""
 
@@ -174,10 +182,14 @@ class Optimal(TieBreaking):
         self.title = "optimal" if self.utility is None else f"optimal for {self.utility.name}"
         super().__init__(ties)
 
+    def goal(self, asked: Utility | None) -> Utility:
+        """The utility to maximise in a question about the utility ``asked``."""
+        if (utility := self.utility or asked) is None:
+            raise InputError("strategy: say what it is optimal for, as in Optimal(total) or Optimal(at_least(3))")
+        return utility
+
     def __call__(self, state: State) -> Choice:
-        raise InputError(
-            "strategy: optimal cannot be called inside a rule; call an optimal_policy(...) instead"
-        )
+        raise InputError("strategy: optimal cannot be called inside a rule; call an optimal_policy(...) instead")
 
 
 class PlayTheWinner(TieBreaking):
@@ -321,8 +333,7 @@ class Rule(Strategy):
         # A function that draws random numbers would otherwise give a wrong value silently.
         if choice != self._ask(state):
             raise InputError(
-                f"strategy: {self.name} gave two answers in one state; "
-                "to randomise, return {arm: probability}"
+                f"strategy: {self.name} gave two answers in one state; to randomise, return {{arm: probability}}"
             )
         return choice
 
@@ -369,9 +380,7 @@ def read_strategy(strategy: object) -> Strategy:
     if isinstance(strategy, Strategy):
         return strategy
     if isinstance(strategy, type):
-        raise InputError(
-            f"strategy: is the class {strategy.__name__}; call it, as in {strategy.__name__}(...)"
-        )
+        raise InputError(f"strategy: is the class {strategy.__name__}; call it, as in {strategy.__name__}(...)")
     if callable(strategy):
         return Rule(strategy)
     if isinstance(strategy, str):

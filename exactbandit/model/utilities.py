@@ -78,9 +78,7 @@ class Tabulated(Utility):
     """A table {x: φ(x)}, or a list φ(0), φ(1), ... A total outside the table is an error."""
 
     def __init__(self, table: object) -> None:
-        pairs = list(
-            table.items() if isinstance(table, Mapping) else enumerate(read_list(table, "utility", "values"))
-        )
+        pairs = list(table.items() if isinstance(table, Mapping) else enumerate(read_list(table, "utility", "values")))
         self.values = {read_scalar(x, "a total in utility"): read_scalar(y, "utility") for x, y in pairs}
         if len(self.values) != len(pairs):
             raise InputError("utility: lists the same total twice")
@@ -89,9 +87,7 @@ class Tabulated(Utility):
 
     def _at(self, total: Scalar) -> object:
         if total not in self.values:
-            raise InputError(
-                f"utility: has no value for the total {write_scalar(total)}, which can be reached"
-            )
+            raise InputError(f"utility: has no value for the total {write_scalar(total)}, which can be reached")
         return self.values[total]
 
 
@@ -119,9 +115,7 @@ class Expression(Utility):
         free = self.expression.free_symbols
         variables = [s for s in free if s.name == "x"] or list(free) or [symbol("x")]
         if len(variables) > 1:
-            raise InputError(
-                f"utility: {expression} has several symbols: name the total x, or pass a function"
-            )
+            raise InputError(f"utility: {expression} has several symbols: name the total x, or pass a function")
         self.variable = variables[0]
         self.name = str(expression)
 
@@ -137,9 +131,7 @@ class Function(Utility):
 
     def __init__(self, function: Callable[[Any], object]) -> None:
         self.function = function
-        self.name = getattr(function, "__name__", type(function).__name__).replace(
-            "<lambda>", "a Python function"
-        )
+        self.name = getattr(function, "__name__", type(function).__name__).replace("<lambda>", "a Python function")
 
     def _at(self, total: Scalar) -> object:
         advice = "give the formula as text, as in 'log(1 + x)', or use Fractions and sympy's functions"
@@ -212,5 +204,5 @@ def read_utility(utility: object) -> Utility:
     if isinstance(utility, Iterable):
         return Tabulated(utility)
     raise InputError(
-        f"utility: expected at_least(k), total, a formula, a function or a table, got {type(utility).__name__}"
+        f"utility: expected at_least(k), total, a formula, function or table, got {type(utility).__name__}"
     )
