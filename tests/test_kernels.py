@@ -10,13 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exactbandit.base.errors import LimitError
-from exactbandit.kernels import beta, feldman, laws, limits, tails
+from exactbandit.kernels import beta, columns, feldman, laws, limits, tails
 from exactbandit.kernels.weights import Weights
 
 EDGES = [F(0), F(1), F(1, 2)]
-probabilities = st.one_of(
-    st.sampled_from([*EDGES, F(1, 1000), F(999, 1000)]), st.fractions(0, 1, max_denominator=30)
-)
+probabilities = st.one_of(st.sampled_from([*EDGES, F(1, 1000), F(999, 1000)]), st.fractions(0, 1, max_denominator=30))
 points = st.tuples(probabilities, probabilities, probabilities)
 tables = st.lists(st.fractions(-3, 3, max_denominator=4), min_size=1, max_size=5)
 beta_priors = st.tuples(*[st.fractions(F(1, 5), 9, max_denominator=5)] * 2)
@@ -33,6 +31,12 @@ POINTS = [
     (F(0), F(1, 3), F(1, 4)),
     (F(1, 3), F(1, 3), F(1, 4)),
 ]
+
+
+@pytest.fixture(params=[1, 10**6], ids=["closed forms", "chains"])
+def both_ends(request, monkeypatch):
+    """Both ways of reaching the ends of a column, whatever k is."""
+    monkeypatch.setattr(tails, "LONG_COLUMNS", request.param)
 
 
 def model(alpha, beta, xi):
@@ -75,6 +79,7 @@ def test_any_utility_matches_the_brute_force(point, table):
 @pytest.mark.parametrize("alpha", [*EDGES, F(4, 5)])
 @pytest.mark.parametrize("beta", [*EDGES, F(1, 5)])
 @pytest.mark.parametrize("xi", [*EDGES, F(1, 7)])
+@pytest.mark.usefixtures("both_ends")
 def test_the_plan_passes_its_check_on_every_edge(alpha, beta, xi):
     n, weights = 7, feldman._better_first(alpha, beta, xi)
     expected = [plain(alpha, beta, xi, threshold(n, k)) for k in range(n + 1)]
@@ -83,8 +88,9 @@ def test_the_plan_passes_its_check_on_every_edge(alpha, beta, xi):
 
 
 @pytest.mark.parametrize("point", POINTS)
+@pytest.mark.usefixtures("both_ends")
 def test_longer_tails_agree_with_each_other_and_the_plain_recursion(point, monkeypatch):
-    monkeypatch.setattr(tails, "CACHE_BYTES", 10**4)
+    monkeypatch.setattr(columns, "CACHE_BYTES", 10**4)
     n, weights = 37, feldman._better_first(*point)
     every = tails.all_tails(weights, n)
     assert [tails.one_tail(weights, n, k) for k in range(1, n + 1)] == every[1:]
@@ -105,14 +111,15 @@ def test_longer_utilities_match_the_plain_recursion(point, utility):
 
 @pytest.mark.parametrize("point", [POINTS[0], POINTS[2], POINTS[4], POINTS[5], POINTS[7]])
 @pytest.mark.parametrize(("n", "k"), [(5, 2), (6, 3)])
+@pytest.mark.usefixtures("both_ends")
 def test_no_wrong_plan_gives_a_wrong_value(point, n, k, monkeypatch):
     weights, expected = Weights(*point), plain(*point, threshold(n, k))
     fs, values = range(k - n, n - k + 1), []
     for cuts in combinations_with_replacement(range(1 - k, k + 1), len(fs)):
-        monkeypatch.setattr(tails, "guess_plan", lambda *_, cuts=cuts: dict(zip(fs, cuts, strict=True)))
+        monkeypatch.setattr(columns.Columns, "guess_plan", lambda *_, cuts=cuts: dict(zip(fs, cuts, strict=True)))
         try:
             values.append(tails.one_tail(weights, n, k))
-        except tails.Improvable:
+        except columns.Improvable:
             values.append(None)
     assert set(values) == {expected, None}
 
@@ -120,10 +127,8 @@ def test_no_wrong_plan_gives_a_wrong_value(point, n, k, monkeypatch):
 def test_a_rejected_plan_gives_way_to_the_maximum(monkeypatch):
     point, n = POINTS[0], 8
     expected = feldman.optimal_tails(*point, n)
-    monkeypatch.setattr(
-        tails, "guess_plan", lambda _, reach, losses: dict.fromkeys(range(-losses, losses), 0)
-    )
-    with pytest.raises(tails.Improvable):
+    monkeypatch.setattr(columns.Columns, "guess_plan", lambda *_: dict.fromkeys(range(-n, n), 0))
+    with pytest.raises(columns.Improvable):
         tails.all_tails(Weights(*point), n)
     assert feldman.optimal_tails(*point, n) == expected
 
@@ -154,9 +159,7 @@ def test_longer_myopic_laws_attain_the_optimal_values(point):
     n = 40
     law = laws.leader_law(*point, n, "myopic", "even")
     assert [sum(law[k:]) for k in range(n + 1)] == feldman.optimal_tails(*point, n)
-    assert sum(w * p for w, p in enumerate(law)) == feldman.optimal_utility(
-        *point, [F(w) for w in range(n + 1)]
-    )
+    assert sum(w * p for w, p in enumerate(law)) == feldman.optimal_utility(*point, [F(w) for w in range(n + 1)])
 
 
 @given(st.tuples(beta_priors, beta_priors), tables)
@@ -178,9 +181,7 @@ def test_numbers_with_500_digits():
     assert feldman.optimal_tail(*point, n, 3) == expected[3]
     assert sum(laws.leader_law(*point, n, "myopic", "first")[3:]) == expected[3]
     priors, table = [(tiny, F(1)), (F(2), 1 / tiny)], [tiny, F(-1), 1 / tiny]
-    assert beta.optimal_utility(priors, table) == brute.tree_optimum(
-        brute.beta_model(priors), 2, table.__getitem__
-    )
+    assert beta.optimal_utility(priors, table) == brute.tree_optimum(brute.beta_model(priors), 2, table.__getitem__)
 
 
 JOBS = {
@@ -194,8 +195,8 @@ JOBS = {
 
 
 def longest_horizon(job, rate):
-    with pytest.raises(LimitError, match=r"^horizon: 10000 is too large") as refusal:
-        job(rate, 10000)
+    with pytest.raises(LimitError, match=r"^horizon: 20000 is too large") as refusal:
+        job(rate, 20000)
     return int(str(refusal.value).split()[-3])
 
 

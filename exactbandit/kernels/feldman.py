@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
+from exactbandit.kernels.columns import Improvable
 from exactbandit.kernels.counts import Table, bellman_maximum
 from exactbandit.kernels.packing import Lanes
-from exactbandit.kernels.tails import Improvable, all_tails, one_tail
+from exactbandit.kernels.tails import all_tails, one_tail
 from exactbandit.kernels.totals import optimal_total
 from exactbandit.kernels.weights import Weights
 
@@ -62,11 +63,9 @@ def _better_first(alpha: Fraction, beta: Fraction, xi: Fraction) -> Weights:
 
 
 def _maximum(weights: Weights, utilities: Sequence[Fraction]) -> Fraction:
-    a, b, d = weights.a, weights.b, weights.d
-
     def table(wins: int, losses: int, lanes: Lanes) -> Table:
-        lost = [(d - a) ** j * (d - b) ** (losses - j) for j in range(losses + 1)]
-        won = [a**i * b ** (wins - i) for i in range(wins + 1)]
+        lost = [weights.all_losses(j, losses - j)[0] for j in range(losses + 1)]
+        won = [weights.a**i * weights.b ** (wins - i) for i in range(wins + 1)]
         first, second = weights.x1 * lanes.pack(lost), weights.x2 * lanes.pack(lost[::-1])
         return [p1 * first + p2 * second for p1, p2 in zip(won, reversed(won), strict=True)]
 

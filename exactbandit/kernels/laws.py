@@ -70,9 +70,7 @@ def leader_law(
             for after, shift in moves(state):
                 layer[after] += counts << shift
 
-    by_pairs = [
-        [truth.win_pair**c * truth.loss_pair ** (m - c) for c in range(m + 1)] for m in range(n // 2 + 1)
-    ]
+    by_pairs = [[truth.win_pair**c * truth.loss_pair ** (m - c) for c in range(m + 1)] for m in range(n // 2 + 1)]
     law = [mpz(0)] * (n + 1)
     for (s, f, _), counts in progress(layer.items(), "Weighing histories"):
         weight, pairs = sum(truth.at(s, f)), by_pairs[(n - abs(s) - abs(f)) // 2]

@@ -1,86 +1,63 @@
-"""The greatest P(S_n >= k) on Feldman's two arms: evaluate a plan, and check Bellman's equation for it.
+"""The greatest P(S_n >= k) on Feldman's two arms with alpha >= beta, in the notation of `columns`."""
 
-The plan is only a guess. A value is returned when no state is found where the other arm does better.
-
-A state is (p, q, s, f): p more wins are needed before q losses, and the weights are those at (s, f). Its
-value is the weight of failure, so it is zero at p = 0. One integer holds the states that differ only in p:
-lane c has p = reach - |s| - 2c, that is, c wins on each arm behind it. A column lists those integers for
-|s| < reach, negative s from the end, after j losses of X and i losses of Y. Alpha is at least beta.
-"""
-
-from collections.abc import Iterator
+from collections.abc import Callable
 from fractions import Fraction
 
-from gmpy2 import f_mod_2exp, mpz
+from gmpy2 import mpz
 
-from exactbandit.base.progress import progress
+from exactbandit.kernels.columns import ZERO, Column, Columns
 from exactbandit.kernels.limits import check_size
-from exactbandit.kernels.packing import Lanes
 from exactbandit.kernels.weights import Weights
 
-Column = list[mpz]
-
-CACHE_BYTES = 8 * 10**6
-ZERO = mpz(0)
-
-
-class Improvable(Exception):
-    """At some state the arm that the plan does not pull is better."""
-
-
-def guess_plan(weights: Weights, reach: int, losses: int) -> dict[int, int]:
-    """Return for each |f| < losses the least s at which to pull X. Any nondecreasing answer is sound."""
-    cuts, s = {}, 1 - reach
-    p1, p2 = weights.wins(s)
-    for f in range(1 - losses, losses):
-        q1, q2 = weights.losses(f)
-        while s < reach and p1 * q1 < p2 * q2:
-            s += 1
-            p1, p2 = weights.wins(s)
-        cuts[f] = s
-    return cuts
+# From this k on, a closed form at each end of a column is cheaper than the chain that leads there.
+LONG_COLUMNS = 40
 
 
 def one_tail(weights: Weights, n: int, k: int) -> Fraction:
-    """Return the greatest P(S_n >= k), for 1 <= k <= n.
+    """Return the greatest P(S_n >= k), for 1 <= k <= n, or raise Improvable.
 
-    Lanes and columns keep the factors of their pairs of wins and of losses, so every step is an addition.
+    Values keep the factors of their pairs of wins and of losses, so every step is an addition.
     """
 
-    def size(h: int) -> tuple[int, int]:
-        sides = (k + 1) * (h + 2 - k) if h >= k else 0
-        return sides**2 // 4, sides * k // 2
+    def size(horizon: int) -> tuple[int, int]:
+        cells = (k + 1) * (horizon + 2 - k) if horizon >= k else 0
+        return cells**2 // 8, cells * k // 3
 
-    check_size(n, f"the optimal chance of {k} wins at these parameters", weights.bits, size)
-    losses, unit = n + 1 - k, weights.unit(n)
-    lanes = Lanes(unit)
-    guards, cuts = lanes.guards(k // 2 + 1), guess_plan(weights, k, losses)
+    check_size(n, "the optimal chance of this many wins at these parameters", weights.bits, size)
+    losses = n + 1 - k
+    columns = Columns(weights, n, k, losses, keep_pairs=True)
+    cuts = columns.cuts
 
     # After i losses of Y the plan never leaves X at s >= cuts[losses - 1 - 2i], so its value is linear in the
     # weights. It is optimal when H1 is certain, and the optimal value is convex, so a check at the innermost
-    # such state covers those beyond it. Likewise for Y. Columns that feed no check are left out.
+    # such state covers those beyond it, which are the states at s >= highs[i]. Likewise for Y, below lows[j].
     highs = [k, *(cuts[f] for f in range(losses - 1, 1 - losses, -2))]
     lows = [1 - k, *(cuts[f] for f in range(1 - losses, losses - 1, 2))]
-    i_end = min(losses, 1 + sum(high > 1 - k for high in highs))
-    j_end = min(losses, 1 + sum(low < k for low in lows))
+    # Only the states that a check reads, one loss earlier, are needed.
+    i_end = min(losses, 1 + losses - highs.count(1 - k))
+    j_end = min(losses, 1 + losses - lows.count(k))
+    if k >= LONG_COLUMNS:
+        tops, bottoms, stay = [k, *highs], [1 - k, *lows], _staying(weights, columns, k, losses)
+    else:
+        tops, bottoms = [k] * (losses + 1), [1 - k] * (losses + 1)
 
-    wins = [(*weights.wins(s), s) for s in _indices(k)]
-    remainders = _remainders(weights.d, weights.win_pair, k, lanes)
     y_lost: list[Column] = [[]] * (losses + 1)
     for j in range(losses - i_end, j_end + 1):
-        pairs = weights.loss_pair ** min(j, losses - j)
-        q1, q2 = (q * pairs for q in weights.losses(2 * j - losses))
-        y_lost[j] = [(p1 * q1 + p2 * q2) * remainders[k - abs(s)] for p1, p2, s in wins]
+        y_lost[j] = columns.failed(*weights.all_losses(j, losses - j), k, bottoms[j], tops[losses - j])
     x_lost = y_lost[::-1]
-
-    for j, i in _order(losses, j_end, i_end, k * k * lanes.width // 16):
-        column = _column(x_lost[i], y_lost[j], k, lows[j], cuts[j - i], highs[i], lanes.width, guards)
+    for j, i in columns.order(losses, j_end, i_end, k * k // 2 + 1):
+        column, bottom, top = [ZERO] * (2 * k + 1), bottoms[j], tops[i]
+        if top < k:
+            column[top] = stay(1, top, j, i)
+        if bottom > 1 - k:
+            column[bottom - 1] = stay(-1, bottom - 1, j, i)
+        columns.fill(column, x_lost[i], y_lost[j], (bottom, lows[j], cuts[j - i], highs[i], top))
         x_lost[i], y_lost[j] = column if j else [], column
-    return 1 - Fraction(int(f_mod_2exp(y_lost[0][0], lanes.width)), int(unit))
+    return columns.success(y_lost[0])
 
 
 def all_tails(weights: Weights, n: int) -> list[Fraction]:
-    """Return the greatest P(S_n >= k) for k = 0, ..., n.
+    """Return the greatest P(S_n >= k) for k = 0, ..., n, or raise Improvable.
 
     A state serves every k, so it keeps no factors of pairs, and a step that completes a pair multiplies.
     """
@@ -90,95 +67,54 @@ def all_tails(weights: Weights, n: int) -> list[Fraction]:
         weights.bits,
         lambda h: (h**4 // 6 * weights.pair_cost, h**3 // 5),
     )
-    unit = weights.unit(n)
-    lanes = Lanes(unit)
-    guards, cuts = lanes.guards(n // 2 + 1), guess_plan(weights, n + 1, n)
-    remainders = _remainders(weights.d, mpz(1), n + 1, lanes)
-    wins = {s: weights.wins(s) for s in range(-n, n + 1)}
+    columns = Columns(weights, n, n + 1, n, keep_pairs=False)
+    width = columns.lanes.width
 
     def paired(column: Column) -> Column:
-        return [(value >> lanes.width) * weights.loss_pair for value in column]
+        return [(value >> width) * weights.loss_pair for value in column]
 
     tails = [Fraction(1)] * (n + 1)
     # Every step keeps the parity of q + f, so odd and even k are solved apart.
     for losses in range(max(n - 1, 1), n + 1):
-        y_lost = []
-        for f in range(-losses, losses + 1, 2):
-            (q1, q2), reach = weights.losses(f), n + 1 - abs(f)
-            y_lost.append(
-                [(wins[s][0] * q1 + wins[s][1] * q2) * remainders[reach - abs(s)] for s in _indices(reach)]
-            )
+        reaches = {f: n + 1 - abs(f) for f in range(-losses, losses + 1, 2)}
+        y_lost = [columns.failed(*weights.losses(f), reach, 1 - reach, reach) for f, reach in reaches.items()]
         x_lost = y_lost[::-1]
-        for j, i in _order(losses, losses, losses, n * n * lanes.width // 48):
+        for j, i in columns.order(losses, losses, losses, n * n // 6 + 1):
             reach = n + 1 - losses + 2 * min(j, i)
-            column = _column(
+            column, cut = [ZERO] * (2 * reach + 1), min(max(columns.cuts[j - i], 1 - reach), reach)
+            columns.fill(
+                column,
                 paired(x_lost[i]) if j < i else x_lost[i],
                 paired(y_lost[j]) if j > i else y_lost[j],
-                reach,
-                1 - reach,
-                min(max(cuts[j - i], 1 - reach), reach),
-                reach,
-                lanes.width,
-                guards,
-                weights.win_pair,
+                (1 - reach, 1 - reach, cut, reach, reach),
             )
             x_lost[i], y_lost[j] = column if j else [], column
             if j == i:
-                tails[reach] -= Fraction(int(f_mod_2exp(column[0], lanes.width)), int(unit))
+                tails[reach] = columns.success(column)
     return tails
 
 
-def _indices(reach: int) -> list[int]:
-    """Return the values of s in the order of a column."""
-    return [*range(reach), *range(1 - reach, 0)]
+def _staying(weights: Weights, columns: Columns, k: int, losses: int) -> Callable[[int, int, int, int], mpz]:
+    """Return the value of staying on one arm (1 for X, -1 for Y), as a function of (arm, s, j, i)."""
+    win_pairs = [weights.win_pair**c for c in range(k // 2 + 1)]
+    tables = [_failures(rate, weights.d, k, losses) for rate in (weights.a, weights.b)]
+
+    def stay(arm: int, s: int, j: int, i: int) -> mpz:
+        (p1, p2), (q1, q2) = columns.wins[s], weights.all_losses(j, i)
+        t1, t2 = p1 * q1, p2 * q2
+        under_h1, under_h2 = (table[losses - j - i][k - abs(s) : 0 : -2] for table in tables[::arm])
+        lanes = zip(under_h1, under_h2, win_pairs, strict=False)
+        return columns.lanes.pack([(t1 * u + t2 * v) * pairs for u, v, pairs in lanes])
+
+    return stay
 
 
-def _remainders(d: mpz, pair: mpz, reach: int, lanes: Lanes) -> list[mpz]:
-    """Return for each reach - |s| the lanes pair^c d^(p - 1): at q = 0 the p - 1 pulls left all fail."""
-    rows = [ZERO, mpz(1)]
-    for p in range(2, reach + 1):
-        rows.append(d ** (p - 1) + (pair * rows[p - 2] << lanes.width))
+def _failures(rate: mpz, d: mpz, k: int, losses: int) -> list[list[mpz]]:
+    """Return [q][p]: d^(p + q - 1) times the chance of q losses before p wins, on an arm of rate `rate`/d."""
+    rows = [[ZERO, *(d**p for p in range(k))]]
+    for _ in range(losses):
+        row = [ZERO]
+        for lost in rows[-1][1:]:
+            row.append(rate * row[-1] + (d - rate) * lost)
+        rows.append(row)
     return rows
-
-
-def _order(losses: int, j_end: int, i_end: int, column_bytes: int) -> Iterator[tuple[int, int]]:
-    """Yield each (j, i) with j + i < losses after (j + 1, i) and (j, i + 1), in strips that fit the cache."""
-    strip = min(max(CACHE_BYTES // column_bytes, 2), 16)
-    runs = [(j, i) for i in range(i_end, 0, -strip) for j in reversed(range(min(j_end, losses - i + strip)))]
-    for j, end in progress(runs, "Bellman's equation"):
-        for i in range(min(end, losses - j) - 1, max(end - strip, 0) - 1, -1):
-            yield j, i
-
-
-def _column(
-    x_lost: Column,
-    y_lost: Column,
-    reach: int,
-    low: int,
-    cut: int,
-    high: int,
-    width: int,
-    guards: mpz,
-    pair: mpz | None = None,
-) -> Column:
-    """Return the values of pulling X at s >= cut and Y below it, having checked low <= s < high.
-
-    A win moves s away from the cut, so each side is one chain. A win that moves s towards zero completes a
-    pair: it reads the next lane, and multiplies by `pair` if the lanes do not carry that factor.
-    """
-    column = [ZERO] * (2 * reach + 1)
-    for arm, lost, start, stop in (1, x_lost, reach - 1, cut - 1), (-1, y_lost, 1 - reach, cut):
-        won = ZERO
-        for s in range(start, stop, -arm):
-            if s * arm < 0:
-                won = won >> width if pair is None else (won >> width) * pair
-            column[s] = won = won + lost[s]
-    for arm, lost, start, stop in (1, x_lost, low, cut), (-1, y_lost, cut, high):
-        for s in range(start, stop):
-            won = column[s + arm]
-            if s * arm < 0:
-                won = won >> width if pair is None else (won >> width) * pair
-            # The lowest negative lane, if there is one, shows its guard bit.
-            if (won + lost[s] - column[s]) & guards:
-                raise Improvable
-    return column

@@ -34,6 +34,11 @@ class Weights:
         first, second = (self.d - self.a) ** abs(f), (self.d - self.b) ** abs(f)
         return (second, first) if f < 0 else (first, second)
 
+    def all_losses(self, j: int, i: int) -> tuple[mpz, mpz]:
+        """Return the factors of the two weights that come from j losses of X and i of Y, pairs included."""
+        first, second = self.d - self.a, self.d - self.b
+        return first**j * second**i, second**j * first**i
+
     def at(self, s: int, f: int) -> tuple[mpz, mpz]:
         """Return the two weights after |s| wins and |f| losses."""
         (p1, p2), (q1, q2) = self.wins(s), self.losses(f)
