@@ -45,9 +45,7 @@ def test_values(text, value):
     assert isinstance(result, Fraction) == sympy.sympify(value).is_Rational
 
 
-@pytest.mark.parametrize(
-    "name", ["beta", "gamma", "N", "S", "E", "I", "O", "Q", "pi", "lambda", "xi_1", "p2"]
-)
+@pytest.mark.parametrize("name", ["beta", "gamma", "N", "S", "E", "I", "O", "Q", "pi", "lambda", "xi_1", "p2"])
 def test_names_are_plain_symbols(name):
     assert read_scalar(name, "p") == sympy.Symbol(name)
 
@@ -182,7 +180,7 @@ def test_long_and_deep_formulas_within_the_limits():
     assert read_scalar("abs(" * 30 + "alpha" + ")" * 30, "p").subs(alpha, -2) == 2
 
 
-# The fuzz: noise must be read or refused in one line, and a well-formed formula must also have the right value.
+# The fuzz: noise is read or refused in one line, and a well-formed formula must also have the right value.
 
 SMALL = ["0", "1", "2", "3", "7", "0.5", "0.25", "10", "x", "x", "x"]
 LARGE = ["99", "1e9", "1e-9", "1e500", "1e-5000", "0.123", "9" * 40, "α", "beta", "70%"]
@@ -202,10 +200,11 @@ SIGNS = [
     "٣",
     "nan",
 ]
-UNARY = {"abs": abs, "sqrt": mpmath.sqrt, "exp": mpmath.exp, "log": mpmath.log, "floor": mpmath.floor}
-UNARY |= {"ceiling": mpmath.ceil, "-": lambda a: -a}
-BINARY = {"+": mpmath.fadd, "-": mpmath.fsub, "*": mpmath.fmul, "/": mpmath.fdiv, "^": mpmath.power}
-BINARY |= {"min": min, "max": max, ">=": lambda a, b: mpmath.mpf(int(a >= b))}
+UNARY = {"abs": abs, "sqrt": mpmath.sqrt, "exp": mpmath.exp, "log": mpmath.log, "-": lambda a: -a}
+UNARY |= {"floor": lambda a: mpmath.floor(settled(a)), "ceiling": lambda a: mpmath.ceil(settled(a))}
+BINARY = {"+": mpmath.fadd, "-": mpmath.fsub, "*": mpmath.fmul, "/": mpmath.fdiv, "min": min, "max": max}
+BINARY |= {"^": lambda a, b: a ** settled(b)}
+BINARY |= {">=": lambda a, b: mpmath.mpf(int(a > b or mpmath.almosteq(a, b, 1e-280, 0)))}
 
 
 def formula(rng, leaves, depth):
@@ -216,17 +215,16 @@ def formula(rng, leaves, depth):
     left, first = formula(rng, leaves, depth - 1)
     if rng.random() < 0.35:
         name = rng.choice(list(UNARY))
-        return f"{name}({left})", lambda x: UNARY[name](settled(first(x)))
+        return f"{name}({left})", lambda x: UNARY[name](first(x))
     right, second = formula(rng, leaves, depth - 1)
     name = rng.choice(list(BINARY))
     text = f"{name}({left}, {right})" if name.isalpha() else f"({left}) {name} ({right})"
-    return text, lambda x: BINARY[name](settled(first(x)), settled(second(x)))
+    return text, lambda x: BINARY[name](first(x), second(x))
 
 
 def settled(number):
-    """Without its last digits, so that floor(exp(log(3))) is 3."""
-    with mpmath.workdps(250):
-        return +number
+    """A whole number in place of its rounding, so that floor(exp(log(3))) is 3."""
+    return mpmath.nint(number) if mpmath.almosteq(number, mpmath.nint(number), 1e-280, 1e-280) else number
 
 
 def attempt(reader, *arguments):

@@ -77,9 +77,7 @@ def read_function(text: str, name: str) -> Callable[[Fraction], Scalar]:
     tree = parse(text, name)
     if unknown := sorted(names(tree) - {"x"}):
         hint = "; write exp(...) for a power of e" if unknown[0] in ("e", "E") else ""
-        raise InputError(
-            f'{name}: expected a formula in x, but it has the name "{shorten(unknown[0])}"{hint}'
-        )
+        raise InputError(f'{name}: expected a formula in x, but it has the name "{shorten(unknown[0])}"{hint}')
 
     def function(x: Fraction) -> Scalar:
         x = read_rational(x, "x")

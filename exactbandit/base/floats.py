@@ -29,9 +29,7 @@ def read_float(value: Any, name: str) -> Fraction:
     shown = shorten(str(value))
     close = abs(guess - exact) * 2**precision <= 16 * abs(exact)
     advice = shorten(write_rational(guess)) if close else shown
-    raise InputError(
-        f'{name}: the float {shown} is not a short decimal; write the number as text, such as "{advice}"'
-    )
+    raise InputError(f'{name}: the float {shown} is not a short decimal; write the number as text, such as "{advice}"')
 
 
 def _binary(value: Any, name: str) -> tuple[Fraction, int]:

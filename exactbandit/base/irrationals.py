@@ -100,9 +100,7 @@ def _power(base: sympy.Expr, exponent: sympy.Expr, name: str) -> sympy.Expr:
 
 def _within_radicand(radicand: sympy.Expr, digits: int, name: str) -> None:
     if any(height(from_sympy(q)) > digits * math.log2(10) for q in radicand.atoms(sympy.Rational)):
-        raise LimitError(
-            f"{name}: a number under a root or log is too long; at most {digits} digits would fit"
-        )
+        raise LimitError(f"{name}: a number under a root or log is too long; at most {digits} digits would fit")
 
 
 def _sign(constant: sympy.Expr, name: str) -> int:
@@ -116,9 +114,7 @@ def _sign(constant: sympy.Expr, name: str) -> int:
         # No enclosure can show equality, but multiplying out shows log(8) - 3*log(2) = 0.
         if precision == _PRECISIONS[1] and sympy.expand(constant) == 0:
             return 0
-    raise InputError(
-        f"{name}: cannot decide whether two irrational numbers here are equal; simplify the formula"
-    )
+    raise InputError(f"{name}: cannot decide whether two irrational numbers here are equal; simplify the formula")
 
 
 def _floor(constant: sympy.Expr, name: str) -> sympy.Expr:

@@ -65,6 +65,11 @@ def _grouped(digits: str) -> str:
     return DIGIT_GAP.join(digits[max(0, end - 5) : end] + "\n" * (end % 500 < 5 < end) for end in ends)
 
 
+def shrunk(box: str) -> str:
+    """LaTeX that scales a box down to the line, if TeX itself finds it too wide."""
+    return rf"\resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{{box}}}"
+
+
 def fragment(body: str, packages: str = PACKAGES) -> str:
     """LaTeX to drop into a paper, under a comment that says which packages it needs."""
     return f"% Needs in the preamble: \\usepackage{{{packages}}}\n{body.rstrip()}\n"

@@ -5,11 +5,8 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from .cells import Cell, closed, parts, unbreakable
-from .text import escape
+from .latex import escape, shrunk
 from .widths import math_width, text_width
-
-# TeX measures the box itself, so this shrinks only what really is too wide.
-_SHRINK = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%s}"
 
 
 class Atom(NamedTuple):
@@ -72,7 +69,7 @@ def _source(cell: list[Atom]) -> str:
 
 
 def _fitted(cell: list[Atom], width: float) -> str:
-    return _SHRINK % _source(cell) if sum(atom.width for atom in cell) > width else _source(cell)
+    return shrunk(_source(cell)) if sum(atom.width for atom in cell) > width else _source(cell)
 
 
 def flowing(cell: list[Atom], width: float) -> str:

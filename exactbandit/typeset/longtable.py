@@ -45,9 +45,7 @@ def longtable(
         title = rf"\caption{{{flowing(atoms('' if caption is None else caption), TEXT_WIDTH * 0.7)}}}"
         title += "" if label is None else rf"\label{{{escape_label(label)}}}"
     panels = _panels(measured)
-    return "".join(
-        _panel(panel, title if index == 0 else "", len(panels) > 1) for index, panel in enumerate(panels)
-    )
+    return "".join(_panel(panel, title if index == 0 else "", len(panels) > 1) for index, panel in enumerate(panels))
 
 
 def _measure(cells: Sequence[Cell], right: bool) -> _Column:
@@ -55,9 +53,7 @@ def _measure(cells: Sequence[Cell], right: bool) -> _Column:
     widths = [sum(atom.width for atom in cell) for cell in split]
     natural = max(1.0, *widths)
     # A long heading may wrap over a narrow column of numbers.
-    least = max(
-        1.0, min(NARROWEST, max(widths[1:], default=0)), min(WIDEST_RUN, max(map(longest_run, split)))
-    )
+    least = max(1.0, min(NARROWEST, max(widths[1:], default=0)), min(WIDEST_RUN, max(map(longest_run, split))))
     return _Column(split, right, natural, least)
 
 
@@ -84,9 +80,7 @@ def _share(columns: Sequence[_Column], room: float) -> list[float]:
     weights = [math.sqrt(sum(atom.width for cell in c.cells for atom in cell) + 1) for c in columns]
 
     def widths(level: float) -> list[float]:
-        return [
-            min(c.natural, max(c.least, level * weight)) for c, weight in zip(columns, weights, strict=True)
-        ]
+        return [min(c.natural, max(c.least, level * weight)) for c, weight in zip(columns, weights, strict=True)]
 
     low, high = 0.0, room
     for _ in range(40):

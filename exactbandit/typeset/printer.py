@@ -118,10 +118,8 @@ def _product(coefficient: Fraction, factors: list[tuple[sympy.Expr, sympy.Expr]]
         return _multiply(coefficient, above)
     top = _multiply(Fraction(coefficient.numerator), above)
     bottom = _multiply(Fraction(coefficient.denominator), below)
-    if len(below) > 1 or coefficient.denominator > 1:
-        closed = Math(f"({bottom.latex})", f"({bottom.text})")
-    else:
-        closed = bottom
+    several = len(below) > 1 or coefficient.denominator > 1
+    closed = Math(f"({bottom.latex})", f"({bottom.text})") if several else bottom
     text = f"{top.text}/{closed.text}"
     if len(text) > _STACKED_CHARACTERS:
         return Math(rf"{top.latex}/\allowbreak {closed.latex}", text)

@@ -81,9 +81,7 @@ class Table:
     def _repr_html_(self) -> str:
         right, rows = self._flush_right(), self._shown()
         style = "caption-side:top;text-align:left;min-width:24em"
-        title = (
-            "" if self.caption is None else f'<caption style="{style}">{cell_html(self.caption)}</caption>'
-        )
+        title = "" if self.caption is None else f'<caption style="{style}">{cell_html(self.caption)}</caption>'
         table = (
             f'<table style="table-layout:auto">{title}<thead>{row_html(self.columns, right, "th")}</thead>'
             f"<tbody>{''.join(row_html(row, right) for row in rows)}</tbody></table>"
@@ -104,8 +102,7 @@ class Table:
     def _flush_right(self) -> list[bool]:
         """Columns of whole numbers, short enough to stay on one line, line up on their last digit."""
         return [
-            bool(self.rows) and all(_is_count(row[index]) for row in self.rows)
-            for index in range(len(self.columns))
+            bool(self.rows) and all(_is_count(row[index]) for row in self.rows) for index in range(len(self.columns))
         ]
 
     def _text(self, rows: Sequence[Sequence[Any]]) -> str:
