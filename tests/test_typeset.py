@@ -82,9 +82,7 @@ def grow(parts):
 @given(st.recursive(st.sampled_from([a, b, sympy.Rational(-3, 2), sympy.Integer(5)]), grow, max_leaves=7))
 def test_the_text_of_an_expression_has_its_value(value):
     point = {a: 0.3, b: 0.8}
-    assert float(to_sympy(read_scalar(math(value).text, "x")).subs(point)) == pytest.approx(
-        float(value.subs(point))
-    )
+    assert float(to_sympy(read_scalar(math(value).text, "x")).subs(point)) == pytest.approx(float(value.subs(point)))
 
 
 class Page(HTMLParser):
@@ -133,14 +131,12 @@ def tables():
     odd = [LONG, "ab12" * 16, "W" * 300, HOSTILE, stack, to_sympy(LONG) * a, "word " * 400, "", sympy.true]
     return [
         Table([HOSTILE, "k"], [["[myopic]", k] for k in range(70)], caption=HOSTILE, label=HOSTILE),
-        Table(
-            ["n", "region", "value"], [*pieces, [9, "all", POLYNOMIAL]], ("Of ", a, ": " + "ab12" * 16), "t:b"
-        ),
+        Table(["n", "region", "value"], [*pieces, [9, "all", POLYNOMIAL]], ("Of ", a, ": " + "ab12" * 16), "t:b"),
         Table(["case", "value"], enumerate(odd)),
         Table(
             ["n", *range(22)],
             [[n, *(Fraction(k, 101) ** n for k in range(22))] for n in (2, 9)],
-            "Wide",
+            ("Wide, at ", LONG),
             "t:c",
         ),
         Table(["nothing"], []),
@@ -154,9 +150,7 @@ def test_fragments_fit_a_paper(kind, tmp_path):
     assert all(PACKAGES in text.splitlines()[0] for text in fragments)
     prose = f"The value is ${LONG.latex()}$, as the tables show."
     body = "\n".join([*fragments, prose])
-    compile_tex(
-        rf"\documentclass{kind}\usepackage{{{PACKAGES}}}\begin{{document}}{body}\end{{document}}", tmp_path
-    )
+    compile_tex(rf"\documentclass{kind}\usepackage{{{PACKAGES}}}\begin{{document}}{body}\end{{document}}", tmp_path)
     aux = (tmp_path / "paper.aux").read_text()
     assert re.findall(r"\\newlabel\{[^}]*\}\{\{(\d+)\}", aux) == ["1", "2", "3"]
     assert aux.count(r"\contentsline {table}") == 3

@@ -10,6 +10,7 @@ Cell: TypeAlias = Any
 """A str (always text), int, Fraction, sympy expression or Math, or a tuple of those."""
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|[{}+<>=^_,(\[-]|[^\\{}+<>=^_,(\[\s-]+")
+_SHORT_BRACKET = re.compile(r"\((?![^()]*\\(?:right|[Bb]ig))[^(){}]{1,10}[-+][^(){}]{1,10}\)(?:\^\{\d+\})?")
 _OPENS, _CLOSES = {"{", r"\left", r"\begin"}, {"}", r"\right", r"\end"}
 _OPERATORS = {*"+-<>=", r"\le", r"\leq", r"\ge", r"\geq", r"\ne", r"\neq", r"\approx", r"\in"}
 _OPERATORS |= {r"\cdot", r"\times", r"\cup", r"\land", r"\lor"}
@@ -24,7 +25,9 @@ def parts(cell: Cell) -> list[str | Math]:
         return [cell]
     if is_rational(cell):
         return [rational(Fraction(int(cell.numerator), int(cell.denominator)), stacked=False)]
-    return [math(cell)]
+    part = math(cell)
+    # Braces keep a line from breaking inside a short bracket such as (1 − α).
+    return [Math(_SHORT_BRACKET.sub(r"{\g<0>}", part.latex), part.text)]
 
 
 def is_rational(cell: Cell) -> bool:

@@ -1,8 +1,9 @@
 """The layout of a longtable that fits the text width of article and amsart, at 10 to 12 points."""
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
 from .cells import Cell
@@ -19,6 +20,9 @@ NARROWEST = 6.0
 
 WIDEST_RUN = 13.0
 """No column is widened beyond this for one long word or term; that is broken or shrunk instead."""
+
+LONGEST_CAPTION = 400.0
+"""A caption cannot break across pages, and TeX first sets it as one line, whose length is bounded."""
 
 TALLEST_ROW = 10
 """A page cannot break inside a row, so a row of more lines than this becomes one row for each line."""
@@ -40,12 +44,23 @@ def longtable(
 ) -> str:
     """The table, with one caption and one label however many pages it takes."""
     measured = [_measure(cells, flush) for *cells, flush in zip(columns, *rows, right, strict=True)]
-    title = ""
-    if caption is not None or label is not None:
-        title = rf"\caption{{{flowing(atoms('' if caption is None else caption), TEXT_WIDTH * 0.7)}}}"
-        title += "" if label is None else rf"\label{{{escape_label(label)}}}"
+    title, rest = _caption(caption, label)
     panels = _panels(measured)
-    return "".join(_panel(panel, title if index == 0 else "", len(panels) > 1) for index, panel in enumerate(panels))
+    titles = [title] + [""] * (len(panels) - 1)
+    return "".join(_panel(*pair, len(panels) > 1) for pair in zip(panels, titles, strict=True)) + rest
+
+
+def _caption(caption: Cell, label: str | None) -> tuple[str, str]:
+    """The caption with its label, and a paragraph for after the table with what the caption cannot hold."""
+    if caption is None and label is None:
+        return "", ""
+    words, width = [] if caption is None else atoms(caption), TEXT_WIDTH * 0.7
+    kept = bisect_right(list(accumulate(atom.width for atom in words)), LONGEST_CAPTION)
+    head, rest = flowing(words[:kept], width), flowing(words[kept:], width)
+    if rest:
+        head += r" \dots{} (continued under the table)"
+        rest = rf"{{\small\raggedright\noindent\dots{{}} {rest}\par}}" + "\n"
+    return rf"\caption{{{head}}}" + ("" if label is None else rf"\label{{{escape_label(label)}}}"), rest
 
 
 def _measure(cells: Sequence[Cell], right: bool) -> _Column:

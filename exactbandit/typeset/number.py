@@ -82,7 +82,7 @@ class Exact(Fraction):
 
     def _summary(self) -> str:
         counts = " over ".join(f"{len(part):,}" for part in str(abs(self)).split("/"))
-        return f"≈ {self.decimal()} (exactly, {counts} digits)"
+        return f"≈ {self.decimal()} (the exact value has {counts} digits)"
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         text = str(self)

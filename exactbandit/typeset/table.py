@@ -83,7 +83,7 @@ class Table:
         style = "caption-side:top;text-align:left;min-width:24em"
         title = "" if self.caption is None else f'<caption style="{style}">{cell_html(self.caption)}</caption>'
         table = (
-            f'<table style="table-layout:auto">{title}<thead>{row_html(self.columns, right, "th")}</thead>'
+            f'<table style="table-layout:auto;line-height:1.7">{title}<thead>{row_html(self.columns, right, "th")}</thead>'
             f"<tbody>{''.join(row_html(row, right) for row in rows)}</tbody></table>"
         )
         if len(rows) == len(self.rows):
