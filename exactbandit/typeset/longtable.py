@@ -124,11 +124,12 @@ def _panel(columns: list[_Column], title: str, one_of_several: bool) -> str:
         for column, width in zip(columns, widths, strict=True)
         for cell in column.cells[1:]
     )
+    stacked = any(r"\frac" in row for row in rows)
     head = [r"\toprule", heading, r"\midrule"]
     lines = [
         rf"\begingroup{size}",
         rf"\setlength{{\tabcolsep}}{{{GAP / 2 * 0.98:.2f}em}}\setlength{{\LTcapwidth}}{{\linewidth}}",
-        r"\renewcommand{\arraystretch}{1.15}",
+        rf"\renewcommand{{\arraystretch}}{{{1.4 if stacked and not wraps else 1.15}}}",
         # Without this, fractions on successive lines of a cell touch.
         r"\setlength{\normallineskip}{2pt}\setlength{\normallineskiplimit}{2pt}" if wraps else "",
         rf"\begin{{longtable}}{{@{{}}{specification}@{{}}}}",

@@ -82,8 +82,9 @@ class Table:
         right, rows = self._flush_right(), self._shown()
         style = "caption-side:top;text-align:left;min-width:24em"
         title = "" if self.caption is None else f'<caption style="{style}">{cell_html(self.caption)}</caption>'
+        heading = row_html(self.columns, right, "th")
         table = (
-            f'<table style="table-layout:auto;line-height:1.7">{title}<thead>{row_html(self.columns, right, "th")}</thead>'
+            f'<table style="table-layout:auto;line-height:1.7">{title}<thead>{heading}</thead>'
             f"<tbody>{''.join(row_html(row, right) for row in rows)}</tbody></table>"
         )
         if len(rows) == len(self.rows):
