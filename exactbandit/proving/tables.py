@@ -1,0 +1,184 @@
+"""The tables of a proof, and the LaTeX page that holds them."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from ..base.errors import within_limit
+from ..base.numbers import read_rational
+from ..checker import Claim
+from ..model.bandits import Feldman
+from ..model.display import arm_name
+from ..model.states import State, advance
+from ..typeset.latex import Math, document, escape, fragment, math, rational
+from ..typeset.table import Table
+
+if TYPE_CHECKING:
+    from .proof import Witness
+
+N, K = Math("n", "n"), Math("k", "k")
+MAX_DETAIL = {2: 8, 3: 4, 4: 3}  # by arms; with more, 2
+MAX_PLAN_ROWS = 200
+
+# The phrases of the checker's statements that are mathematics.
+_PHRASES = {
+    "alpha >= beta": r"\alpha \ge \beta",
+    "alpha <= beta": r"\alpha \le \beta",
+    "alpha": r"\alpha",
+    "beta": r"\beta",
+    "phi": r"\varphi",
+    "S_n": "S_n",
+    " in [0, 1]": r"{} \in [0, 1]",
+    ">=": r"\ge",
+    "<=": r"\le",
+}
+_TOKEN = "|".join([*map(re.escape, _PHRASES), r"\b[nkPE]\b", r"-?\d+(?:/\d+)?(?![-\d])", r"[=+()]"])
+
+
+def _typeset(statement: str) -> str:
+    """The statement, with each run of mathematics between dollar signs."""
+
+    def token(match: re.Match[str]) -> str:
+        if match[0][-1].isdigit():
+            return rational(read_rational(match[0], "a number"), stacked=False).latex
+        return _PHRASES.get(match[0], match[0]) + " "
+
+    def run(text: str) -> str:
+        # A bracket at either end that the run does not close belongs to the sentence.
+        start = "(" if text.startswith("(") and text.count("(") > text.count(")") else ""
+        end = ")" if text.endswith(")") and text.count(")") > text.count("(") else ""
+        inner = re.sub(_TOKEN, token, text.removeprefix(start).removesuffix(end)).strip()
+        return start + f"${inner}$" * bool(inner) + end
+
+    parts = re.split(rf"((?:{_TOKEN})(?: ?(?:{_TOKEN}))*)", statement)
+    return "".join(run(part) if place % 2 else escape(part) for place, part in enumerate(parts))
+
+
+def page(statement: str, sha256: str | None, bodies: Sequence[str], standalone: bool) -> str:
+    verdict, _, rest = statement.partition(":")
+    text = rf"{{\sloppy\noindent\textbf{{{escape(verdict)}:}}{_typeset(rest)}\par}}"
+    if sha256:
+        text += "\n" + rf"\smallskip\noindent SHA-256 of the unpacked certificate:\\ \texttt{{\small {sha256}}}\par"
+    body = "\n\n".join([text, *bodies])
+    return document(body) if standalone else fragment(body)
+
+
+def summary(claim: Claim, facts: Sequence[Any]) -> Table:
+    """What was checked for each n, and for each k where the claim is about all thresholds."""
+    thresholds = claim.utility == "thresholds"
+    if claim.evidence == "plans":
+        return _values(claim, facts, thresholds)
+    cells = list(map(sum, zip(*(cells for cells, _ in facts), strict=True)))
+    caption = "The cells of parameters that were enumerated"
+    if not thresholds:
+        return Table([N, "cells", "verdict"], [[n, count, "proved"] for n, count in enumerate(cells, 1)], caption)
+    counts: Counter[tuple[int, int]] = sum((counts for _, counts in facts), Counter())
+    rows = [[n, k, count, counts[n, k], "proved"] for n, count in enumerate(cells, 1) for k in range(1, n + 1)]
+    caption += (
+        ", and the obligations on them; cells with the same plays share one. No obligation has a negative coefficient."
+    )
+    return Table([N, K, "cells", "obligations", "verdict"], rows, caption)
+
+
+def _values(claim: Claim, facts: Sequence[Any], thresholds: bool) -> Table:
+    if claim.bandit.prior is None:
+        counts = Counter(n for n, _, _ in facts)
+        caption = "The points and open intervals of priors on which the strategy attains the Bellman maximum."
+        return Table([N, "sets of priors", "verdict"], [[n, count, "proved"] for n, count in counts.items()], caption)
+    rows = [
+        [n, *[k] * thresholds, value]
+        for n, totals, values in facts
+        for k, value in zip(totals[1:] if thresholds else [None], values, strict=True)
+    ]
+    caption = "The value of the strategy, which equals the Bellman maximum."
+    return Table([N, *[K] * thresholds, Math("V = W", "V = W")], rows, caption)
+
+
+def utility(claim: Claim) -> list[Table]:
+    """The utility, if the certificate holds it as a table."""
+    columns = [Math("x", "x"), Math(r"\varphi(x)", "phi(x)")]
+    return [Table(columns, sorted(claim.table.items()), "The utility.")] if claim.utility == "table" else []
+
+
+def obligations(claim: Claim, depth: int | None) -> list[Table]:
+    """For a proof by cells, a table for each order of the rates with its first obligations written out."""
+    from ..symbolic.evidence import written_obligations
+
+    arms = claim.bandit.arms
+    depth = min(claim.horizon, (3 if arms == 2 else 1) if depth is None else depth)
+    if claim.evidence != "cells" or claim.utility != "thresholds" or not depth:
+        return []
+    within_limit("detail", depth, MAX_DETAIL.get(arms, 2), f"a table of obligations with {arms} arms")
+    tables = []
+    for order in claim.bandit.orders()[: 1 if arms == 2 else 2]:
+        rows = [
+            [
+                row.n,
+                row.k,
+                *[row.place + 1] * (arms > 2),
+                tuple(part for test in row.region for part in (", ", math(test.relation)))[1:] or "everywhere",
+                row.high_first,
+                row.difference,
+            ]
+            for row in sorted(written_obligations(arms, depth, order), key=lambda row: (row.n, row.k))
+        ]
+        columns = [N, K, *[Math("i", "i")] * (arms > 2), "region", Math("u", "u"), Math("A", "A")]
+        tables.append(Table(columns, rows, _obligations_caption(arms, order)))
+    return tables
+
+
+def _obligations_caption(arms: int, order: int) -> tuple[Math | str, ...]:
+    high, low = (r"\alpha", r"\beta")[::order]
+    sign = r" \ge " if order > 0 else r" \le "
+    chamber = rf"\xi{sign}1/2" if arms == 2 else sign.join([r"\xi_1", r"\cdots", rf"\xi_{{{arms}}}"])
+    first, second = (("X", "Y") if arms == 2 else ("arm $i$", "arm $i+1$"))[::order]
+    text = (
+        rf"The obligations where $0 < {low} < {high} < 1$ and ${chamber}$; the rest follows by relabelling and limits. "
+        rf"Under ${'H_1' if arms == 2 else 'H_i'}$, pulling {first} and then playing myopically gives at least $k$ "
+        rf"wins with probability $u$, and pulling {second} first gives $u - A$. "
+        rf"In $x = {low}$, $d = {high} - {low}$ and $y = 1 - {high}$, no coefficient of $A$ is negative."
+    )
+    parts = text.split("$")
+    return tuple(Math(part, part) if place % 2 else part for place, part in enumerate(parts))
+
+
+def witness(found: Witness) -> Table:
+    bandit = found.bandit
+    usual = re.compile(r"alpha|beta|xi(_\d+)?")
+    rows: list[list[Any]] = [[math(s), value] for s, value in found.point.items() if not usual.fullmatch(s.name)]
+    if isinstance(bandit, Feldman):
+        rows += [[Math(r"\alpha", "alpha"), bandit.alpha], [Math(r"\beta", "beta"), bandit.beta]]
+    if hasattr(bandit, "prior"):
+        rows.append(["prior", tuple(part for p in bandit.prior for part in (", ", p))[1:]])
+    rows += [[N, found.n], *[[K, found.k]] * (found.k is not None)]
+    rows += [["value of the strategy", found.value], ["value of the better strategy", found.better_value]]
+    return Table(["quantity", "value"], rows, "A counterexample.")
+
+
+def plan(found: Witness) -> Table:
+    """The better strategy's pull after each history, as far as that fits a page or two."""
+    bandit, strategy = found.bandit, found.better
+    rows: list[list[Any]] = []
+    layer = [(tuple[str, ...](), bandit.no_counts, strategy.memory)]
+    for time in range(found.n):
+        if len(rows) + len(layer) > MAX_PLAN_ROWS:
+            return Table(["history", "pull"], rows, f"The first {time} pulls of the better strategy.")
+        histories, layer = layer, []
+        for history, counts, memory in histories:
+            choice = strategy(State(bandit, found.n, time, counts, memory))
+            names = {arm: arm_name(arm, bandit.arms) for arm in choice}
+            pulls = [names[arm] + f" with chance {chance}" * (chance != 1) for arm, chance in choice.items()]
+            rows.append([", ".join(history) or "start", ", ".join(pulls)])
+            for arm in choice:
+                for outcome, payoff in enumerate(bandit.payoffs[arm]):
+                    event = ("loses", "wins")[outcome] if bandit.bernoulli else f"pays {math(Fraction(payoff))}"
+                    after = advance(counts, arm, outcome)
+                    if bandit.weight(after):
+                        layer.append(
+                            ((*history, f"{names[arm]} {event}"), after, strategy.remember(memory, arm, outcome))
+                        )
+    return Table(["history", "pull"], rows, "The better strategy.")
