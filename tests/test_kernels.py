@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from exactbandit.base.errors import LimitError
-from exactbandit.kernels import beta, columns, feldman, laws, limits, tails
+from exactbandit.kernels import beta, columns, feldman, laws, limits, tails, totals
 from exactbandit.kernels.weights import Weights
 
 EDGES = [F(0), F(1), F(1, 2)]
@@ -80,11 +80,12 @@ def test_any_utility_matches_the_brute_force(point, table):
 @pytest.mark.parametrize("beta", [*EDGES, F(1, 5)])
 @pytest.mark.parametrize("xi", [*EDGES, F(1, 7)])
 @pytest.mark.usefixtures("both_ends")
-def test_the_plan_passes_its_check_on_every_edge(alpha, beta, xi):
+def test_tails_and_totals_on_every_edge_need_no_fallback(alpha, beta, xi):
     n, weights = 7, feldman._better_first(alpha, beta, xi)
     expected = [plain(alpha, beta, xi, threshold(n, k)) for k in range(n + 1)]
     assert tails.all_tails(weights, n) == expected
     assert [tails.one_tail(weights, n, k) for k in range(1, n + 1)] == expected[1:]
+    assert totals.optimal_total(weights, n) == plain(alpha, beta, xi, range(n + 1))
 
 
 @pytest.mark.parametrize("point", POINTS)

@@ -16,9 +16,8 @@ def solve(n, ks, a, b, xi):
 
     @cache
     def weight(s, f):
-        return xi * likelihood(a, b, s) * likelihood(1 - a, 1 - b, f) + (1 - xi) * likelihood(
-            b, a, s
-        ) * likelihood(1 - b, 1 - a, f)
+        first = xi * likelihood(a, b, s) * likelihood(1 - a, 1 - b, f)
+        return first + (1 - xi) * likelihood(b, a, s) * likelihood(1 - b, 1 - a, f)
 
     both_win, both_lose = a * b, (1 - a) * (1 - b)
 

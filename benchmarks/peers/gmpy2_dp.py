@@ -42,9 +42,8 @@ def all_thresholds(n, a, b, den, x1, x2):
         return p**d if d >= 0 else q**-d
 
     def weight(s, f):
-        return x1 * likelihood(a, b, s) * likelihood(den - a, den - b, f) + x2 * likelihood(
-            b, a, s
-        ) * likelihood(den - b, den - a, f)
+        first = x1 * likelihood(a, b, s) * likelihood(den - a, den - b, f)
+        return first + x2 * likelihood(b, a, s) * likelihood(den - b, den - a, f)
 
     def beliefs(t):
         return [(s, f) for s in range(-t, t + 1) for f in range(abs(s) - t, t - abs(s) + 1, 2)]
