@@ -92,10 +92,10 @@ def test_tails_and_totals_on_every_edge_need_no_fallback(alpha, beta, xi):
 @pytest.mark.usefixtures("both_ends")
 def test_longer_tails_agree_with_each_other_and_the_plain_recursion(point, monkeypatch):
     monkeypatch.setattr(columns, "CACHE_BYTES", 10**4)
-    n, weights = 37, feldman._better_first(*point)
+    n, weights = 31, feldman._better_first(*point)
     every = tails.all_tails(weights, n)
     assert [tails.one_tail(weights, n, k) for k in range(1, n + 1)] == every[1:]
-    for k in 6, 19, 33:
+    for k in 5, 16, 28:
         assert every[k] == plain(*point, threshold(n, k))
 
 

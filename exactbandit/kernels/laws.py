@@ -1,6 +1,5 @@
 """The law of the number of wins when Feldman's two arms are chosen by the posterior."""
 
-from collections import defaultdict
 from fractions import Fraction
 from functools import cache
 
@@ -10,9 +9,6 @@ from exactbandit.base.progress import progress
 from exactbandit.kernels.limits import check_size
 from exactbandit.kernels.packing import Lanes
 from exactbandit.kernels.weights import Weights
-
-# The s and f of `Weights`, and False once a pair of outcomes has made both weights zero.
-State = tuple[int, int, bool]
 
 # The arms that share a tie equally: 1 is X and -1 is Y.
 TIED_ARMS = {"first": (1,), "last": (-1,), "even": (1, -1)}
@@ -47,32 +43,47 @@ def leader_law(
     shares = len(TIED_ARMS[ties])
     lanes = Lanes(mpz(2 * shares) ** n)
 
+    # A state is the s and f of `Weights`, and whether the history is possible: a pair of outcomes can make both
+    # weights zero. States are numbered in order, so that neighbours are visited together.
+    def number(s: int, f: int, possible: int) -> int:
+        return 2 * ((s + n) * (2 * n + 1) + f + n) + possible
+
+    def parts(state: int) -> tuple[int, int, int]:
+        s, f = divmod(state // 2, 2 * n + 1)
+        return s - n, f - n, state % 2
+
     @cache
-    def moves(state: State) -> list[tuple[State, int]]:
-        """The next states, each with the shift that carries the counts there."""
-        s, f, possible = state
+    def moves(state: int) -> list[tuple[int, bool]]:
+        """The next states, and whether each completes a pair of wins."""
+        s, f, possible = parts(state)
         t1, t2 = belief.at(s, f)
         lead = possible * sign * (t1 - t2)
         arms = TIED_ARMS[ties] if lead == 0 else (1 if lead > 0 else -1,)
-        doubling = shares - len(arms)
         result = []
         for arm in arms:
-            won = s + arm, f, possible and (s * arm >= 0 or belief.win_pair > 0)
-            lost = s, f + arm, possible and (f * arm >= 0 or belief.loss_pair > 0)
-            result += [(won, doubling + lanes.width * (s * arm < 0)), (lost, doubling)]
+            won = number(s + arm, f, possible and (s * arm >= 0 or belief.win_pair > 0))
+            lost = number(s, f + arm, possible and (f * arm >= 0 or belief.loss_pair > 0))
+            result += [(won, s * arm < 0), (lost, False)]
         return result
 
     # Histories are counted, which takes far fewer bits than weighing them. Lane c has c wins on each arm.
-    layer = {(0, 0, True): mpz(1)}
+    # A history starts out as so many copies that a split tie can halve it at every pull.
+    layer = {number(0, 0, True): mpz(shares) ** n}
     for _ in progress(range(n), "Counting histories"):
-        earlier, layer = layer, defaultdict(mpz)
-        for state, counts in earlier.items():
-            for after, shift in moves(state):
-                layer[after] += counts << shift
+        earlier, layer = layer, {}
+        for state in sorted(earlier):
+            counts, following = earlier.pop(state), moves(state)
+            if len(following) > 2:
+                counts >>= 1
+            for after, paired in following:
+                moved = counts << lanes.width if paired else counts
+                other = layer.get(after)
+                layer[after] = moved if other is None else other + moved
 
     by_pairs = [[truth.win_pair**c * truth.loss_pair ** (m - c) for c in range(m + 1)] for m in range(n // 2 + 1)]
     law = [mpz(0)] * (n + 1)
-    for (s, f, _), counts in progress(layer.items(), "Weighing histories"):
+    for state, counts in progress(layer.items(), "Weighing histories"):
+        s, f, _ = parts(state)
         weight, pairs = sum(truth.at(s, f)), by_pairs[(n - abs(s) - abs(f)) // 2]
         for c, count in enumerate(lanes.unpack(counts)):
             law[abs(s) + 2 * c] += count * pairs[c] * weight
