@@ -41,9 +41,7 @@ def weights(hypotheses, prior, history):
 
 
 def finite_model(hypotheses, prior):
-    payoffs = [
-        sorted({x for entry in column for x in arm_law(entry)}) for column in zip(*hypotheses, strict=True)
-    ]
+    payoffs = [sorted({x for entry in column for x in arm_law(entry)}) for column in zip(*hypotheses, strict=True)]
     return Model(payoffs, lambda history: sum(weights(hypotheses, prior, history)))
 
 
@@ -79,8 +77,7 @@ def pick(scores, ties="first"):
 def tree_myopic(model, ties="first"):
     def strategy(history):
         gains = [
-            sum(x * model.chance((*history, (arm, x))) for x in payoffs)
-            for arm, payoffs in enumerate(model.payoffs)
+            sum(x * model.chance((*history, (arm, x))) for x in payoffs) for arm, payoffs in enumerate(model.payoffs)
         ]
         return pick(gains, ties)
 

@@ -14,10 +14,13 @@ from itertools import product
 from math import comb, lcm
 from typing import TypeAlias, TypeVar
 
+from ..base.errors import within_limit
 from ..model.bandits import Counts, Model
 
 Entry = TypeVar("Entry")
 Pulls: TypeAlias = tuple[int, ...]
+
+MAX_SUMS = 1_000_000
 
 
 @cache
@@ -147,6 +150,8 @@ def possible_totals(payoffs: Sequence[Sequence[Fraction]], n: int) -> list[Fract
     if len(steps) == 2:
         return [Fraction(steps[0] * (n - wins) + steps[1] * wins, unit) for wins in range(n + 1)]
     totals = {0}
-    for _ in range(n):
+    for pulls in range(n):
+        if len(totals) * len(steps) > MAX_SUMS:
+            within_limit("horizon", n, pulls, "a list of this bandit's totals")
         totals = {total + step for total in totals for step in steps}
     return [Fraction(total, unit) for total in sorted(totals)]

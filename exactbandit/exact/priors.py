@@ -25,7 +25,7 @@ from .envelopes import Envelope
 from .forward import final_reach, total_law
 from .solutions import final_utilities
 
-MAX_STATES = 150_000
+MAX_STATES = 75_000
 """For probabilities with short denominators. Long ones count for more."""
 
 

@@ -77,7 +77,7 @@ class Model(Tabular):
         """Swapping the counts of two arms of the same kind leaves the weight unchanged."""
 
     @abstractmethod
-    def gains(self, counts: Counts) -> Sequence[int | Fraction]:
+    def gains(self, counts: Counts) -> list[int]:
         """Each arm's expected next payoff, up to a common factor, which is 0 at impossible counts."""
 
     @abstractmethod
@@ -332,25 +332,28 @@ class BetaBandit(Model):
     def mixture(self) -> tuple[int, ...]:
         return (1,)
 
-    def _rising(self, arm: int, start: Fraction, length: int) -> int:
-        """The rising factorial, with each factor multiplied by the denominator of the arm's prior."""
-        step = lcm(*(shape.denominator for shape in self.priors[arm]))
-        first = int(start * step)
-        return prod(range(first, first + length * step, step))
+    @cached_property
+    def _whole_priors(self) -> list[tuple[int, int, int]]:
+        """Each arm's (a, b, 1), times the common denominator of a and b."""
+        steps = (lcm(a.denominator, b.denominator) for a, b in self.priors)
+        return [(int(a * step), int(b * step), step) for (a, b), step in zip(self.priors, steps, strict=True)]
 
     def _likelihood(self, arm: int, counts: tuple[int, ...]) -> tuple[int, ...]:
-        (a, b), (losses, wins) = self.priors[arm], counts
-        return (self._rising(arm, a, wins) * self._rising(arm, b, losses),)
+        (a, b, step), (losses, wins) = self._whole_priors[arm], counts
+        return (_rising(a, wins, step) * _rising(b, losses, step),)
 
     def scale(self, arm: int, pulls: int) -> int:
-        a, b = self.priors[arm]
-        return self._rising(arm, a + b, pulls)
+        a, b, step = self._whole_priors[arm]
+        return _rising(a + b, pulls, step)
 
     def kind(self, arm: int) -> Hashable:
         return self.priors[arm]
 
-    def gains(self, counts: Counts) -> list[Fraction]:
-        return [a / (a + b) for a, b in self.posterior(counts)]
+    def gains(self, counts: Counts) -> list[int]:
+        rows = list(zip(self._whole_priors, counts, strict=True))
+        sizes = [a + b + step * sum(row) for (a, b, step), row in rows]
+        common = prod(sizes)
+        return [(a + step * row[1]) * common // size for ((a, _, step), row), size in zip(rows, sizes, strict=True)]
 
     def posterior(self, counts: Counts) -> tuple[tuple[Fraction, Fraction], ...]:
         return tuple((a + wins, b + losses) for (a, b), (losses, wins) in zip(self.priors, counts, strict=True))
@@ -386,6 +389,10 @@ def read_law(entry: object, name: str) -> dict[Fraction, Scalar]:
         raise InputError(f"{name}: lists the same payoff twice")
     check_sum(list(law.values()), name)
     return law
+
+
+def _rising(start: int, length: int, step: int) -> int:
+    return prod(range(start, start + length * step, step))
 
 
 def _read_laws(hypotheses: object) -> list[list[dict[Fraction, Scalar]]]:

@@ -97,22 +97,29 @@ def gittins_bounds(a: Fraction, b: Fraction, discount: Fraction, level: int) -> 
     pulling falls as that rate rises, so bisection on bounds for the advantage gives bounds for the index.
     """
     depth, bits = GITTINS_LEVELS[level]
+    low, high = 0, 1 << bits
     if level:
         shift = bits - GITTINS_LEVELS[level - 1][1]
-        start = [bound << shift for bound in gittins_bounds(a, b, discount, level - 1)]
-    else:
-        start = [0, 1 << bits]
-    bounds = []
-    for side in (0, 1):
-        low, high = start
-        while high - low > 1:
-            middle = (low + high) // 2
-            if _advantage(a, b, discount, middle << 16, bits + 16, depth, upper=side == 1) > 0:
-                low = middle
-            else:
-                high = middle
-        bounds.append(high if side else low)
-    return bounds[0], bounds[1]
+        low, high = (bound << shift for bound in gittins_bounds(a, b, discount, level - 1))
+
+    def worth_pulling(rate: int, upper: bool) -> bool:
+        return _advantage(a, b, discount, rate << 16, bits + 16, depth, upper) > 0
+
+    while high - low > 1:
+        middle = (low + high) // 2
+        if worth_pulling(middle, upper=False):
+            low = middle
+        elif not worth_pulling(middle, upper=True):
+            high = middle
+        else:
+            # This depth cannot place the middle, so tighten each side a little and stop.
+            below = above = middle
+            for _ in range(3):
+                left, right = (low + below) // 2, (above + high + 1) // 2
+                low, below = (left, below) if worth_pulling(left, upper=False) else (low, left)
+                above, high = (right, high) if worth_pulling(right, upper=True) else (above, right)
+            break
+    return low, high
 
 
 def _advantage(a: Fraction, b: Fraction, discount: Fraction, rate: int, bits: int, depth: int, upper: bool) -> int:

@@ -10,7 +10,7 @@ import html
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, final
 
 from ..base.errors import InputError
 from ..base.numbers import read_probability, read_rational, write_rational
@@ -34,6 +34,11 @@ class Strategy(ABC):
     """What the strategy remembers at the start, besides the counts."""
     effort = 1
     """The cost of one decision, relative to a myopic one."""
+
+    def __init_subclass__(cls) -> None:
+        # The engines know the final strategies by their class, and would overlook what a subclass changes.
+        if getattr(cls, "__final__", False):
+            raise TypeError(f"{cls.__name__}: this strategy cannot be subclassed; write a Rule that calls it")
 
     @abstractmethod
     def __call__(self, state: State) -> Choice: ...
@@ -84,6 +89,7 @@ class Leader(TieBreaking):
         """``scores[arm][h]``: the arm's score when the h-th hypothesis is certain."""
 
 
+@final
 class Myopic(Leader):
     """Pulls the arm with the greatest expected next payoff.
 
@@ -100,6 +106,7 @@ class Myopic(Leader):
         return bandit.means
 
 
+@final
 class Likeliest(Leader):
     """The paper's M: pulls arm h when the h-th hypothesis is the likeliest.
 
@@ -119,6 +126,7 @@ class Likeliest(Leader):
             raise InputError("strategy: likeliest needs a bandit with one hypothesis for each arm")
 
 
+@final
 class Threshold(Leader):
     """With two arms and two hypotheses: X if the posterior of H1 is above the level, and Y if it is below."""
 
@@ -139,6 +147,7 @@ class Threshold(Leader):
             raise InputError(f"strategy: {self.name} needs a bandit with two hypotheses and two arms")
 
 
+@final
 class Opening(Strategy):
     """Pulls the given arms in order, and then follows another strategy, which has seen those pulls.
 
@@ -174,6 +183,7 @@ def split_opening(strategy: Strategy) -> tuple[tuple[int, ...], Strategy]:
     return arms, strategy
 
 
+@final
 class Optimal(TieBreaking):
     """Pulls an arm that attains the Bellman maximum: for its own utility, or else for the question's."""
 
@@ -291,12 +301,12 @@ class Gittins(TieBreaking):
     still open at the precision cap raises ``UndecidedError``.
     """
 
-    effort = 20
-
     def __init__(self, discount: object, ties: str = "first") -> None:
         self.discount = read_probability(discount, "discount")
         if self.discount in (0, 1):
             raise InputError(f"discount: must lie strictly between 0 and 1, got {self.discount}")
+        # The look-ahead that separates two indices grows as the discount nears 1.
+        self.effort = min(20 + int(1 / (1 - self.discount) ** 2 / 20), 2000)
         self.title = f"Gittins at discount {write_rational(self.discount)}"
         super().__init__(ties)
 
@@ -357,6 +367,7 @@ class HistoryRule(Rule):
     """A ``Rule`` that may also read ``state.history``. No histories are merged, so horizons are shorter."""
 
     memory = History()
+    effort = 12
 
     def remember(self, memory: Any, arm: int, outcome: int) -> Hashable:
         return History((*memory, (arm, outcome)))

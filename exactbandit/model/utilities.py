@@ -101,10 +101,20 @@ class Written(Utility):
     def _at(self, total: Scalar) -> object:
         if isinstance(total, Fraction):
             return self.function(total)
-        return to_sympy(read_scalar(self.name, "utility")).subs(symbol("x"), total)
+        if (expression := self._expression()) is None:
+            raise InputError("utility: at a symbolic fund, give a comparison as at_least(k) or in sympy")
+        return to_sympy(expression).subs(symbol("x"), total)
 
-    def _latex(self) -> str:
-        return math(read_scalar(self.name, "utility")).latex
+    def _expression(self) -> Scalar | None:
+        """The formula in sympy, or None if it compares, which the grammar does only for numbers."""
+        try:
+            return read_scalar(self.name, "utility")
+        except InputError:
+            return None
+
+    def _latex(self) -> str | None:
+        expression = self._expression()
+        return None if expression is None else math(expression).latex
 
 
 class Expression(Utility):

@@ -36,13 +36,12 @@ class Comparison(Report):
         self.values: dict[str, Any] = {}
         self.gaps: dict[str, Any] = {}
         self.tails: dict[str, dict[Fraction, Any]] = {}
-        totals = possible_totals(bandit.payoffs, n)
         for name, strategy in strategies.items():
             law = exact.law(bandit, strategy, n, utility, fund)
             value = exact.expectation(law, utility, fund)
             gap = add_scalars([optimum, -value])
             self.values[name], self.gaps[name] = answer(value), answer(gap if sign(gap) else Fraction(0))
-            tails = exact.tails({k: law.get(k, Fraction(0)) for k in totals})
+            tails = exact.tails({k: law.get(k, Fraction(0)) for k in possible_totals(bandit.payoffs, n)})
             self.tails[name] = {answer(k): answer(p) for k, p in tails.items()}
         self._caption = f"n = {n}, utility {utility.name}" + (f", fund {write_scalar(fund)}" if fund else "")
 

@@ -110,8 +110,8 @@ class AllPriors(Report):
 
     def table(self) -> Table:
         rows = [
-            [span.math(), _line(best), _line(own), "no" if xi in self.not_optimal else "yes"]
-            for span, xi, best, own in _rows(self.V, self.W)
+            [span.math(), _line(best), _line(own), "yes" if optimal else "no"]
+            for span, best, own, optimal in _rows(self.V, self.W)
         ]
         return Table([_XI, Math("V", "V"), Math("W", "W"), "optimal"], rows, self.caption)
 
@@ -136,16 +136,23 @@ def all_priors(bandit: Model, strategy: object, n: object, utility: object, fund
     best = PiecewiseLinear(optimal_segments(model, horizon, phi, fund), "V")
     own = PiecewiseLinear(strategy_segments(model, rule, horizon, phi, fund), "W")
     spans: list[Span] = []
-    for span, xi, v, w in _rows(best, own):
-        if v.at(xi) > w.at(xi):
+    for span, _, _, optimal in _rows(best, own):
+        if not optimal:
             if spans and spans[-1].high == span.low and (spans[-1].high_closed or span.low_closed):
                 span = _joined(spans.pop(), span)
             spans.append(span)
     return AllPriors(best, own, PriorSet(spans), f"{rule.name}, n = {horizon}, utility {phi.name}")
 
 
-def _rows(best: PiecewiseLinear, own: PiecewiseLinear) -> list[tuple[Span, Fraction, Segment, Segment]]:
-    """Spans, each with a prior inside it, on which V and W are linear and W < V holds everywhere or nowhere.
+class _Row(NamedTuple):
+    span: Span
+    best: Segment
+    own: Segment
+    optimal: bool
+
+
+def _rows(best: PiecewiseLinear, own: PiecewiseLinear) -> list[_Row]:
+    """Spans on which V and W are linear, and W = V holds everywhere or nowhere.
 
     V - W is never negative, so where it is linear, a zero inside an interval makes it zero throughout.
     """
@@ -153,15 +160,20 @@ def _rows(best: PiecewiseLinear, own: PiecewiseLinear) -> list[tuple[Span, Fract
     cells = [Span(points[0], points[0], True, True)]
     for low, high in pairwise(points):
         cells += [Span(low, high, False, False), Span(high, high, True, True)]
-    rows: list[tuple[Span, Fraction, Segment, Segment]] = []
-    last = None
+    rows: list[_Row] = []
     for cell in cells:
         xi = (cell.low + cell.high) / 2
-        v, w = best.segment_at(xi), own.segment_at(xi)
-        key = v, w, v.at(xi) > w.at(xi)
-        rows.append((_joined(rows.pop()[0], cell) if key == last else cell, xi, v, w))
-        last = key
+        row = _Row(cell, best.segment_at(xi), own.segment_at(xi), best(xi) == own(xi))
+        while rows and (wider := _absorbing(rows[-1], row) or _absorbing(row, rows[-1])):
+            row = wider._replace(span=_joined(rows.pop().span, row.span))
+        rows.append(row)
     return rows
+
+
+def _absorbing(row: _Row, other: _Row) -> _Row | None:
+    """The row, if what it says is also true on the other's span."""
+    same = all((row.best.at(xi), row.own.at(xi)) == (other.best.at(xi), other.own.at(xi)) for xi in other.span[:2])
+    return row if same and row.optimal == other.optimal else None
 
 
 def _joined(left: Span, right: Span) -> Span:

@@ -33,7 +33,7 @@ class PrismModel:
         write_text(path, self.text)
 
     def __repr__(self) -> str:
-        return self.text
+        return self.text.rstrip()
 
     def _repr_html_(self) -> str:
         return f"<pre>{html.escape(self.text)}</pre>"

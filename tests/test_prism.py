@@ -1,0 +1,43 @@
+"""Storm, in its exact mode, reproduces our values from the PRISM export."""
+
+from fractions import Fraction as F
+
+import pytest
+import stormpy
+
+import exactbandit as eb
+
+F1, F2 = {0: "1/2", 1: "1/10", 3: "2/5"}, {0: "1/10", 1: "4/5", 3: "1/10"}
+
+
+@pytest.mark.parametrize(
+    ("bandit", "n", "utility", "fund"),
+    [
+        (eb.Feldman("7/10", "2/5", "3/5"), 10, eb.at_least(5), 0),
+        (eb.Feldman("7/10", "2/5", "3/5"), 0, "x^2", 3),
+        (eb.Feldman(1, 0, "1/3"), 4, eb.total, 0),
+        (eb.Feldman("1/2", 0, 0), 5, eb.at_least(3), 0),
+        (eb.Feldman(F(1, 2) + F(1, 10**30), "1/3", "1/2"), 4, "x == 2", 0),
+        (eb.Feldman("7/10", "2/5", ["1/2", "1/3", "1/6"], arms=3), 6, eb.at_least(3), 0),
+        (eb.Bandit([["1/2", "9/10"], ["1/2", "1/10"]], "9/20"), 6, "-abs(x - 2)/3", "1/2"),
+        (eb.Bandit([[F1, F2], [F2, F1]], "3/5"), 3, eb.at_least(2), 0),
+        (eb.Bandit([[{"-1/2": 0.5, 2: 0.5}, 0.9], [{2: 1}, 0.1]], 0.5), 4, "1 - x^2", -1),
+        (eb.BetaBandit([(1, 1), (1, 1)]), 8, eb.total, 0),
+        (eb.BetaBandit([("1/2", "1/2"), (2, 3), (2, 3)]), 5, eb.at_least(3), 0),
+    ],
+)
+def test_storm_agrees(bandit, n, utility, fund, tmp_path):
+    export = eb.to_prism(bandit, n, utility, fund)
+    export.save(tmp_path / "bandit.prism")
+    program = stormpy.parse_prism_program(str(tmp_path / "bandit.prism"))
+    query = stormpy.parse_property(export.query, program)
+    model = stormpy.build_model[stormpy.Rational](program, query)
+    result = stormpy.model_checking(model, query, environment=stormpy.environments.exact())
+    assert F(str(result.get_value(model.initial_states[0]))) == eb.optimal_value(bandit, n, utility, fund)
+
+
+def test_only_rational_problems_export():
+    with pytest.raises(eb.InputError, match="rational parameters"):
+        eb.to_prism(eb.Feldman(), 2, eb.total)
+    with pytest.raises(eb.InputError, match="rational values"):
+        eb.to_prism(eb.Feldman(0.7, 0.4, 0.6), 2, "sqrt(x)")
