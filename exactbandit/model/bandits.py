@@ -172,7 +172,9 @@ class Bandit(Model):
     @cached_property
     def mixture(self) -> tuple[int, ...]:
         if not self.rational:
-            raise InputError("strategy: reads the posterior, so it needs a bandit with a numeric prior")
+            raise InputError(
+                "strategy: reads the posterior, so it can be followed only with numeric rates and one numeric prior"
+            )
         common = lcm(*(p.denominator for p in self.prior))
         return tuple(int(p * common) for p in self.prior)
 

@@ -30,7 +30,7 @@ def best_arm_chances(shapes: Sequence[tuple[int, int]]) -> list[Fraction]:
     [Fraction(2, 3), Fraction(1, 3)]
     """
     degree = sum(a + b - 1 for a, b in shapes) - 1
-    within_limit("the sum of the Beta parameters", degree, MAX_THOMPSON_SHAPE, "Thompson sampling")
+    within_limit("the sum of the Beta parameters", sum(map(sum, shapes)), MAX_THOMPSON_SHAPE, "Thompson sampling")
     chances = []
     for arm, (a, b) in enumerate(shapes[:-1]):
         terms = {a - 1: a * comb(a + b - 1, a)}
