@@ -180,6 +180,15 @@ def test_coefficients_past_one_machine_word():
     assert formula.subs(alpha="2/7") == eb.optimal_value(eb.Feldman("2/7", "5/7", "1/2"), 47, eb.at_least(22))
 
 
+@pytest.mark.parametrize("arguments", [{}, {"prior": "1/2"}, {"alpha": "1/3"}, {"beta": "1 - alpha", "prior": "2/7"}])
+def test_polynomials_are_in_sympys_own_form(arguments):
+    for piece in eb.value(eb.Feldman(**arguments), eb.myopic, 4, "x^2 - 1/2"):
+        assert (
+            piece.polynomial.args
+            == sympy.Add(*(sympy.Mul(*term.args) if term.is_Mul else term for term in piece.polynomial.args)).args
+        )
+
+
 def test_symbols_come_back_as_given():
     p, q = sympy.Symbol("p", positive=True), sympy.Dummy("q")
     formula = eb.value(eb.Feldman(p, q, "1/2"), eb.myopic, 2, eb.at_least(1))

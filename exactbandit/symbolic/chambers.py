@@ -18,7 +18,7 @@ from .partitions import Indices, Pull
 from .pieces import Part
 from .regions import Chamber
 from .rings import Ring
-from .tails import Table, first_pull, integers, link, states
+from .tails import Table, first_pull, integers, link, tail_tables
 
 
 def _tails(pulls: list[Pull], cells: Indices, thresholds: list[int], odd_is_high: bool) -> list[Table]:
@@ -26,8 +26,7 @@ def _tails(pulls: list[Pull], cells: Indices, thresholds: list[int], odd_is_high
     arms, n = pulls[0].places.shape[-1], len(pulls)
     start = first_pull(pulls[-1], np.repeat(cells, arms), np.tile(np.arange(arms), len(cells)), odd_is_high)
     levels, starts = link(pulls, [*[[]] * (n - 1), [start]], odd_is_high)
-    last = (state for state in states(levels, n, thresholds) if state.p + state.q - 1 == n)
-    return [state.table(starts[-1][0]) for state in last]
+    return tail_tables(levels, starts[-1][0], thresholds)
 
 
 @dataclass
@@ -53,7 +52,8 @@ class Values:
         self.ties = [i for i in range(self.arms - 1) if chamber.tied(i, i + 1)]
         # Ties in the prior leave only the cells on one face of the chamber, where tied hypotheses add up.
         self.runs = list(accumulate((i not in self.ties for i in range(self.arms - 1)), initial=0))
-        self.partition, chains = opened(self.arms, self.ratios, self.n, [arms for _, arms in openings])
+        forced, uniform = [arms for _, arms in openings], not self.runs[-1]
+        self.partition, chains = opened(self.arms, self.ratios, self.n, forced, uniform)
         self.numbers = np.array([cone.number for cone, _ in self._cells()]) if self.ties else self.partition.numbers()
         self.tables = [_tails(pulls, self.numbers, self.thresholds, frame.sense > 0) for pulls in chains]
         self._regions: list[Region] = []

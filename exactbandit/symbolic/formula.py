@@ -12,6 +12,7 @@ import numpy as np
 import sympy
 from numpy.typing import ArrayLike, NDArray
 
+from ..base.collector import collector_paused
 from ..base.errors import InputError, within_limit
 from ..base.expressions import read_scalar
 from ..base.symbols import Scalar, spell, to_sympy
@@ -195,6 +196,7 @@ class Formula(Tabular):
         within_limit("the number of terms", len(self) * len(self[0].expanded), MAX_TERMS, "a written formula")
         return self.pieces
 
+    @collector_paused()
     def _sympy_(self) -> sympy.Expr:
         if len(self) == 1:
             return self[0].polynomial

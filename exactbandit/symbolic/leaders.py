@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import chain, permutations
 from typing import Any
 
+from ..base.collector import collector_paused
 from ..base.errors import within_limit
 from ..base.symbols import Scalar
 from ..model.bandits import Feldman
@@ -23,6 +24,7 @@ MAX_OPENING = 8
 Sense = Callable[[int], int]  # from the sign of alpha - beta to 1 if the greatest weight leads, or -1 if the least
 
 
+@collector_paused()
 def leader_parts(
     bandit: Feldman, weights: Sequence[Scalar], sense: Sense, utilities: Sequence[Scalar], openings: Openings
 ) -> Iterator[Part]:

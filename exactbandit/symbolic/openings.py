@@ -6,29 +6,37 @@ from itertools import chain, product
 
 import numpy as np
 
-from ..base.collector import collector_paused
 from ..base.progress import progress
-from .cones import Ratios
+from .cones import Cone, Ratios
 from .partitions import Partition, Pull, move
 
 Openings = Sequence[tuple[int, tuple[int, ...]]]  # a sum of strategies: a sign, and the arms pulled first
 
 
+def _within_reach(cone: Cone, pulls: int) -> bool:
+    """False only if the indices are everywhere further apart than that many pulls could move them."""
+    return any(ray[0] < (pulls + 1) * max(ray[-2:]) for ray in cone.rays)
+
+
 @lru_cache(maxsize=4)  # the thresholds of one horizon share it
-def _play(arms: int, ratios: Ratios, horizon: int) -> tuple[Partition, list[Pull]]:
+def _play(arms: int, ratios: Ratios, horizon: int, tied_at: int | None) -> tuple[Partition, list[Pull]]:
+    """With `tied_at`, only the cells that can be reached from equal indices with that many pulls left are right."""
     play = Partition.of_arms(arms, ratios, [0], None)
     pulls = play.pulls([0])[:horizon]
-    with collector_paused():
-        for level in progress(range(2, horizon + 1), "cells"):
-            play.refine(level)
-            pulls += play.pulls([0])
+    for level in progress(range(2, horizon + 1), "cells"):
+        if tied_at is not None:
+            play.cells = [cone for cone in play.cells if _within_reach(cone, tied_at - level)]
+        play.refine(level)
+        pulls += play.pulls([0])
     return play, pulls
 
 
-def opened(arms: int, ratios: Ratios, n: int, openings: list[tuple[int, ...]]) -> tuple[Partition, list[list[Pull]]]:
+def opened(
+    arms: int, ratios: Ratios, n: int, openings: list[tuple[int, ...]], tied: bool
+) -> tuple[Partition, list[list[Pull]]]:
     """The cells, and for each opening (all of one length) its pulls from the last to the first."""
     length = len(openings[0])
-    play, later = _play(arms, ratios, n - length)
+    play, later = _play(arms, ratios, n - length, n if tied else None)
     if not length:
         return play, [later]
     runs = [

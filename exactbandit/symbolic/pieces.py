@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy
 
+from ..base.collector import collector_paused
 from ..typeset.latex import Math, math
 from .inequalities import Clause, condition
 from .line import tidy
@@ -26,6 +27,7 @@ class Piece:
         return self.form(self._ring)
 
     @cached_property
+    @collector_paused()
     def polynomial(self) -> sympy.Expr:
         return self._ring.expression(self.expanded)
 
@@ -52,6 +54,7 @@ class Piece:
         return f"${math(self.polynomial).latex}$ where {region}"
 
 
+@collector_paused()
 def merged(parts: Iterable[Part], ring: Polynomials, domain: Clause) -> list[Piece]:
     """One piece for each distinct polynomial whose region is not empty."""
     probe = ring.probe()

@@ -18,6 +18,7 @@ LIMB_BITS = 61  # three limbs add up without overflow
 CHUNK_BYTES = 1 << 17  # polynomials are combined in batches that stay in the processor's cache
 
 Blocks = NDArray[np.int64]  # polynomial, limb, coefficient
+Needed = dict[tuple[int, int], NDArray[np.bool_]]  # by state (p, q), a mark for each play
 
 
 @dataclass(frozen=True)
@@ -188,14 +189,34 @@ class State:
         return labels, map(difference, self._batches(0, len(first)))
 
 
-def states(levels: Sequence[Plays], horizon: int, thresholds: Sequence[int] | None = None) -> Iterator[State]:
-    """The states of up to `horizon` pulls; with `thresholds`, those which these need at that horizon."""
-    wanted = range(1, horizon + 1) if thresholds is None else thresholds
+def states(levels: Sequence[Plays], horizon: int, needed: Needed | None = None) -> Iterator[State]:
+    """The states of up to `horizon` pulls, or with `needed` only those, and of their plays only the marked ones."""
+    every = [(p, q) for p in range(1, horizon + 1) for q in range(1, horizon + 2 - p)]
     row: dict[int, Table] = {}  # by q. One row at a time bounds the memory.
-    for p in range(1, max(wanted, default=0) + 1):
-        for q in range(1, horizon + 2 - min(k for k in wanted if k >= p)):
-            n = p + q - 1
-            state = State(p, q, row.pop(q, None), row.get(q - 1), len(levels[n - 2].high) if n > 1 else 1)
-            yield state
-            if n < horizon:
-                row[q] = state.table(levels[n - 1])
+    for p, q in every if needed is None else sorted(needed):
+        n = p + q - 1
+        state = State(p, q, row.pop(q, None), row.get(q - 1), len(levels[n - 2].high) if n > 1 else 1)
+        yield state
+        if n == horizon:
+            continue
+        plays = levels[n - 1]
+        if needed is None:
+            row[q] = state.table(plays)
+        else:
+            marked, labels = needed[p, q], np.zeros_like(plays.high)
+            table = state.table(Plays(plays.high[marked], plays.won[marked], plays.lost[marked]))
+            labels[marked] = table.labels
+            row[q] = Table(labels, table.blocks)
+
+
+def tail_tables(levels: Sequence[Plays], start: Plays, thresholds: Sequence[int]) -> list[Table]:
+    """For each of the ascending thresholds k, the chance of k wins for the plays in `start`, which follow `levels`."""
+    horizon = len(levels) + 1
+    needed: Needed = {(k, horizon - k + 1): np.ones(len(start.high), dtype=bool) for k in thresholds}
+    for n in range(horizon, 1, -1):
+        plays, size = start if n == horizon else levels[n - 1], len(levels[n - 2].high)
+        for p, q in [key for key in needed if sum(key) == n + 1]:
+            for after, successors in ((p - 1, q), plays.won), ((p, q - 1), plays.lost):
+                if all(after):
+                    needed.setdefault(after, np.zeros(size, dtype=bool))[successors[needed[p, q]]] = True
+    return [state.table(start) for state in states(levels, horizon, needed) if state.p + state.q > horizon]
