@@ -61,5 +61,8 @@ from .questions.values import optimal_value as optimal_value
 from .questions.values import value as value
 from .symbolic.arrangement import cell_points as cell_points
 from .symbolic.formula import Formula as Formula
+from .typeset.latex import Math as Math
+from .typeset.latex import document as document
 from .typeset.number import Exact as Exact
 from .typeset.table import Table as Table
+from .typeset.text import escape as escape
