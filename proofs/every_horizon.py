@@ -1,15 +1,16 @@
 """Have Coq check that myopic play is optimal for every horizon and any number of arms.
 
-Run `python proofs/every_horizon.py`. The claims are stated in formal/Statement.v.
+The claims are stated in formal/Statement.v.
 Exit status: 0 if Coq accepts them all on the allowed axioms, 1 if not, 3 if Coq is not installed.
 """
 
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
+
+from common import NOT_CHECKED, Failure, Page, script, show
 
 FORMAL = Path(__file__).resolve().parent / "formal"
 TIMEOUT_SECONDS = 300
@@ -17,14 +18,14 @@ TIMEOUT_SECONDS = 300
 CLAIMS = {
     "total_probability": "The probabilities of a strategy's outcomes sum to 1.",
     "myopic_exists": "Every bandit has a myopic strategy.",
-    "myopic_is_optimal": "Myopic play, with any tie rule, maximises E phi(x + S_n) for nondecreasing phi.",
-    "myopic_maximises_tails": "Myopic play, with any tie rule, maximises P(S_n >= k) for all k.",
+    "myopic_is_optimal": "Myopic play, with any tie rule, maximises $E[φ(x + S_n)]$ for nondecreasing $φ$.",
+    "myopic_maximises_tails": "Myopic play, with any tie rule, maximises $P(S_n ≥ k)$ for all $k$.",
     "two_arms_myopic_is_optimal": "The case of two arms, stated by itself.",
     "likeliest_optimal_iff_condition_I": (
-        "Two arms, each n >= 1: M^n is optimal for all priors and funds if and only if condition (I) holds."
+        "Two arms, each $n ≥ 1$: $M^n$ is optimal for all priors and funds if and only if condition (I) holds."
     ),
     "myopic_fails_for_exactly_one_win": "Counterexample: for a utility that is not monotone, myopic loses.",
-    "play_the_winner_is_worse": "Counterexample: play-the-winner does not maximise P(S_3 >= 2).",
+    "play_the_winner_is_worse": "Counterexample: play-the-winner does not maximise $P(S_3 ≥ 2)$.",
 }
 
 # The standard library constructs the real numbers from these.
@@ -37,7 +38,7 @@ ALLOWED_AXIOMS = frozenset(
 )
 
 
-class Rejected(Exception):
+class Rejected(Failure):
     """Coq refused a file, or a theorem rests on an assumption that is not allowed."""
 
 
@@ -98,31 +99,30 @@ def audit(folder: Path) -> set[str]:
     return axioms
 
 
-def main() -> int:
-    """Run the check, report it, and return the exit status."""
+@script("Every horizon: the Coq proof")
+def main(page: Page) -> None:
     if shutil.which("coqc") is None:
-        print(
-            "Nothing was checked: coqc is not on the PATH.\n"
-            "Install Coq with `sudo apt-get install coq` (Debian, Ubuntu) or `opam install coq.8.16.1`.",
-            file=sys.stderr,
-        )
-        return 3
-    try:
-        with tempfile.TemporaryDirectory() as folder:
-            build(Path(folder))
-            axioms = audit(Path(folder))
-    except Rejected as error:
-        print(f"Not proved: {error}", file=sys.stderr)
-        return 1
-    print("Coq accepts these claims, stated exactly in proofs/formal/Statement.v.")
-    print("The first four hold for m >= 2 arms, all rates in [0, 1], all priors and every horizon n.\n")
+        advice = "Install Coq with 'sudo apt-get install coq' (Debian, Ubuntu) or 'opam install coq.8.16.1'."
+        page.conclude("Every horizon (Coq)", NOT_CHECKED, f"coqc is not on the PATH. {advice}")
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        build(Path(folder))
+        axioms = audit(Path(folder))
+
     for name, meaning in CLAIMS.items():
-        print(f"  {name}\n      {meaning}")
-    print("\nThey rest only on these axioms of the standard library's real numbers:\n")
-    for axiom in sorted(axioms):
-        print(f"  {axiom}")
-    return 0
+        show(f"{name}: {meaning}")
+    show(f"Axioms, all from the standard library's real numbers: {', '.join(sorted(axioms))}.")
+    page.say("""Coq accepts the claims below, which are stated exactly in proofs/formal/Statement.v. The first four hold
+        for $m ≥ 2$ arms, all rates in $[0, 1]$, all priors and every horizon $n$.""")
+    page.table(["theorem", "claim"], CLAIMS.items(), "The claims that Coq accepts.")
+    page.table(["axiom"], [[axiom] for axiom in sorted(axioms)], "All that they assume: axioms of Coq's real numbers.")
+    page.conclude(
+        "Every horizon (Coq)",
+        "proved",
+        """For all $n ≥ 1$, rates and priors: with $m ≥ 2$ arms, myopic play is optimal for every nondecreasing $φ$;
+        with two Bernoulli arms, Theorem 4.1 holds in both directions.""",
+    )
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

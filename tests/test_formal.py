@@ -1,21 +1,18 @@
 """The Coq proof for every horizon, the script that checks it, and its agreement with the package."""
 
-import importlib.util
 import re
 import shutil
 import subprocess
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
 import sympy
+from test_proof_scripts import exit_status, load
+from tex import compile_tex
 
 import exactbandit as eb
 
-SCRIPT = Path(__file__).resolve().parents[1] / "proofs" / "every_horizon.py"
-spec = importlib.util.spec_from_file_location("every_horizon", SCRIPT)
-every_horizon = importlib.util.module_from_spec(spec)
-spec.loader.exec_module(every_horizon)
+every_horizon = load("every_horizon")
 
 needs_coq = pytest.mark.skipif(not shutil.which("coqc"), reason="coqc is not installed (Debian package coq)")
 needs_latex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
@@ -91,8 +88,19 @@ def test_unexpected_output_is_not_read_as_no_axioms(output):
 
 def test_the_script_says_how_to_get_coq(monkeypatch, tmp_path, capsys):
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert every_horizon.main() == 3
-    assert "apt-get install coq" in capsys.readouterr().err
+    assert exit_status(every_horizon.main, tmp_path) == 3
+    assert "apt-get install coq" in " ".join(capsys.readouterr().out.split())
+    assert "proved" not in (tmp_path / "every_horizon.tex").read_text()
+
+
+@needs_coq
+@needs_latex
+def test_the_script_writes_its_page(monkeypatch, built, tmp_path):
+    monkeypatch.setattr(every_horizon, "build", lambda folder: shutil.copytree(built, folder, dirs_exist_ok=True))
+    assert exit_status(every_horizon.main, tmp_path) == 0
+    page = (tmp_path / "every_horizon.tex").read_text()
+    assert "(Coq): proved" in page and "sig\\_forall\\_dec" in page
+    compile_tex(page, tmp_path)
 
 
 @needs_coq
@@ -100,8 +108,8 @@ def test_the_script_fails_on_a_wrong_proof(monkeypatch, tmp_path, capsys):
     (tmp_path / "_CoqProject").write_text("Wrong.v\n")
     (tmp_path / "Wrong.v").write_text("Goal 0 = 1. reflexivity. Qed.\n")
     monkeypatch.setattr(every_horizon, "FORMAL", tmp_path)
-    assert every_horizon.main() == 1
-    assert "Coq refused Wrong.v" in capsys.readouterr().err
+    assert exit_status(every_horizon.main, tmp_path) == 1
+    assert "Coq refused Wrong.v" in capsys.readouterr().out
 
 
 # alpha, beta, prior, n, k
