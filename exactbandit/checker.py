@@ -3,7 +3,7 @@
 This file uses the standard library alone and shares nothing with the prover. docs/format.md specifies the
 format, the rules named here, and why acceptance implies the claim. All arithmetic is on integers and fractions.
 
-Exit status: 0 proved, 1 refuted, 2 no such file, 4 certificate rejected.
+Exit status: 0 proved, 1 refuted, 2 could not run, 4 certificate rejected.
 """
 
 import gc
@@ -22,8 +22,13 @@ from functools import cache, partial
 from math import comb, gcd, lcm, prod
 from typing import Any, NoReturn
 
-MAX_LINE = 1 << 25  # characters
-MAX_DIGITS = 200_000  # characters of a number
+if sys.version_info < (3, 11):  # noqa: UP036 (an older Python would crash with status 1, which means "refuted")
+    print("The checker needs Python 3.11 or later.", file=sys.stderr)
+    sys.exit(2)
+
+MAX_LINE, MAX_PARTS = 1 << 25, 4_000_000  # characters of a line; its lists, objects and strings
+MAX_DIGITS, MAX_LONG = 200_000, 8  # characters of a number; a line may cost as much to read as 8 of the longest
+MAX_HORIZON, MAX_ARMS, MAX_RATIO = 1000, 100, 10**6
 MAX_STATES, MAX_TOTALS, MAX_WORK = 1_000_000, 2000, 2 * 10**8  # for plans; work is states x totals x words
 MAX_CELL_HORIZON, MAX_CELL_ARMS, MAX_UTILITY_BITS = 64, 8, 512  # for cells
 
@@ -37,7 +42,7 @@ class CertificateError(Exception):
 
 
 def reject(rule: str, problem: str) -> NoReturn:
-    raise CertificateError(f"rule '{rule}': {problem}") from None
+    raise CertificateError(f"rule '{rule}': {problem[:500]}{'...' * (len(problem) > 500)}") from None
 
 
 def require(condition: object, rule: str, problem: str) -> None:
@@ -53,10 +58,16 @@ def parse(line: str) -> Any:
         require(len(dict(pairs)) == len(pairs), "syntax", "a field is given twice")
         return dict(pairs)
 
+    require(line.count("[") + line.count("{") + line.count('"') // 2 <= MAX_PARTS, "limit", "too many parts in a line")
+    lengths = [len(text) for text in re.findall(r'"([-0-9\\][^"]{500,})', line)]  # a number takes quadratic time
+    short = max(lengths, default=0) <= MAX_DIGITS and dot(lengths, lengths) <= MAX_LONG * MAX_DIGITS**2
+    require(short, "limit", "the numbers are too long")
     try:
         return json.loads(line, object_pairs_hook=unique)
     except (ValueError, RecursionError) as error:
-        reject("syntax", f"not a line of JSON ({str(error)[:80]})")
+        reject("syntax", f"not a line of JSON; it may be cut short or reformatted ({str(error)[:80]})")
+    except MemoryError:
+        reject("limit", "out of memory")
 
 
 def fields(value: Any, *names: str) -> list[Any]:
@@ -76,8 +87,9 @@ def records(value: Any, what: str, width: int) -> Iterator[tuple[int, ...]]:
     return zip(*[iter(value)] * width, strict=True)
 
 
-def whole(value: Any, what: str, low: int, high: int) -> int:
-    require(type(value) is int and low <= value <= high, "syntax", f"{what} must be an integer in {low}..{high}")
+def whole(value: Any, what: str, low: int, high: int, rule: str) -> int:
+    require(type(value) is int and value >= low, "syntax", f"{what} must be an integer, {low} or more")
+    require(value <= high, rule, f"{what} must be at most {high}")
     return int(value)
 
 
@@ -92,8 +104,8 @@ def kind_of(value: Any, what: str, *options: str) -> Any:
 
 def number(value: Any) -> Fraction:
     match = type(value) is str and re.fullmatch(r"(-?[0-9]+)(?:/([1-9][0-9]*))?", value)
-    if not match or len(value) > MAX_DIGITS:
-        reject("syntax", f"a number is a string 'p/q' of at most {MAX_DIGITS} characters")
+    if not match:
+        reject("syntax", 'a number must be a string such as "3" or "-7/10"')
     return Fraction(int(Decimal(match[1])), int(Decimal(match[2] or 1)))  # Decimal has no cap on digits
 
 
@@ -101,9 +113,11 @@ def numbers(value: Any, what: str, length: int | None = None) -> Numbers:
     return tuple(map(number, items(value, what, length)))
 
 
-def distribution(value: Any, what: str, length: int) -> Numbers:
+def distribution(value: Any, what: str, length: int, rule: str = "model") -> Numbers:
     law = numbers(value, what, length)
-    require(min(law) >= 0 and sum(law) == 1, "model", f"{what} must be nonnegative and sum to 1")
+    size = sum(map(int.bit_length, {p.denominator for p in law})) // 64
+    require((length + size) * size <= MAX_WORK, "limit", "too much arithmetic")
+    require(min(law) >= 0 and sum(law) == 1, rule, f"{what} must be nonnegative and sum to 1")
     return law
 
 
@@ -127,7 +141,7 @@ class Bandit:
         self.shapes: list[Numbers] = []  # of the Beta priors
         if self.kind == "feldman":
             _, arms, *rates, prior, order = fields(value, "kind", "arms", "alpha", "beta", "prior", "order")
-            hypotheses = self.arms = whole(arms, "arms", 2, 100)
+            hypotheses = self.arms = whole(arms, "arms", 2, MAX_ARMS, "limit")
             self.order = choice(order, "order", None, "alpha >= beta", "alpha <= beta")
             self.payoffs: list[Numbers] = [(Fraction(0), Fraction(1))] * arms
             alpha, beta = self.rates = [None if rate is None else number(rate) for rate in rates]
@@ -195,14 +209,15 @@ class Claim:
     """The first line: for each n up to the horizon, the strategy maximises the expected utility of n pulls."""
 
     def __init__(self, line: str) -> None:
+        require(line, "file", "it is empty")
         value = parse(line)
         ours = type(value) is dict and value.get("format") == "exactbandit certificate"
         require(ours, "file", "this is not an exactbandit certificate")
-        require(repr(value.get("version")) == "1", "file", "this checker reads version 1")
+        require(type(value.get("version")) is int and value["version"] == 1, "file", "this checker reads version 1")
         names = "format", "version", "bandit", "strategy", "utility", "fund", "horizon", "evidence"
         _, _, bandit, strategy, utility, fund, horizon, evidence = fields(value, *names)
         self.bandit, self.fund = Bandit(bandit), number(fund)
-        self.horizon = whole(horizon, "the horizon", 0, 1000)
+        self.horizon = whole(horizon, "the horizon", 0, MAX_HORIZON, "limit")
         self.evidence = choice(evidence, "the evidence", "cells", "plans", "witness")
         self.verdict = "refuted" if evidence == "witness" else "proved"
         self.strategy = kind_of(strategy, "strategy", "myopic", "likeliest", "table")
@@ -221,6 +236,11 @@ class Claim:
             require(len(self.table) == len(rows), "model", "the utility table lists a total twice")
         else:
             fields(utility, "kind")
+        if evidence == "cells":
+            require(self.bandit.kind == "feldman" and self.strategy != "table", "scope", "cells cannot prove this")
+        elif evidence == "plans":
+            require(None not in self.bandit.rates, "scope", "plans need numbers for the rates")
+            require(self.bandit.prior or self.bandit.hypotheses == 2, "scope", "an open prior needs two hypotheses")
 
     def utilities(self, totals: list[Any]) -> list[list[Any]]:
         """Each utility of the claim, as its values on the ascending totals that the payoffs can have."""
@@ -234,7 +254,9 @@ class Claim:
 
     def player(self) -> str:
         if self.strategy == "table":
-            return "the strategy tabulated in the certificate (which this checker does not define)"
+            each = "n" if self.bandit.prior else "n and prior"
+            note = "" if self.evidence == "witness" else f"a plan for each {each}, "
+            return f"the strategy tabulated in the certificate ({note}not checked against any named strategy)"
         ties = "split evenly" if self.ties == "even" else f"to the {self.ties} arm"
         return f"{self.strategy} play (ties {'broken in any way' if self.evidence == 'cells' else ties})"
 
@@ -442,12 +464,10 @@ class Finding:
 
 def check_cells(claim: Claim, shard: Any) -> Finding:
     bandit = claim.bandit
-    require(bandit.kind == "feldman" and claim.strategy != "table", "scope", "cells cannot prove this claim")
     require(claim.horizon <= MAX_CELL_HORIZON and bandit.arms <= MAX_CELL_ARMS, "limit", "too many cells")
     ends, levels = fields(shard, "ratios", "levels")
-    ratios = [
-        tuple(whole(v, "a ratio", 0, 10**6) for v in items(end, "a ratio", 2)) for end in items(ends, "ratios", 2)
-    ]
+    pairs = [items(end, "a ratio", 2) for end in items(ends, "ratios", 2)]
+    ratios = [tuple(whole(part, "a ratio", 0, MAX_RATIO, "limit") for part in pair) for pair in pairs]
     (rho, sigma), (next_rho, next_sigma) = ratios
     require(rho * next_sigma < next_rho * sigma, "shards", "the ratios do not increase")
     tables = check_geometry(claim, ratios, levels)
@@ -480,18 +500,18 @@ class Game:
 
     def __init__(self, claim: Claim, bandit: Bandit, n: int, priors: list[Numbers]) -> None:
         self.claim, self.bandit, self.n, self.priors = claim, bandit, n, priors
-        require(bandit.laws or bandit.shapes, "scope", "plans need numbers for the rates")
         outcomes = sum(map(len, bandit.payoffs))
         states, totals = comb(n + outcomes, n), {Fraction(0)}
         require(states <= MAX_STATES, "limit", "too many states")
         data = {v for row in (*bandit.laws, bandit.shapes, bandit.payoffs, priors) for part in row for v in part}
-        require(states * (outcomes + bandit.hypotheses) * n * words(data) <= MAX_WORK, "limit", "too much arithmetic")
+        size = 1 + n * words(data)
+        require(states * (outcomes + bandit.hypotheses) * size <= MAX_WORK, "limit", "too much arithmetic")
         for _ in range(n):
             totals = {total + payoff for total in totals for row in bandit.payoffs for payoff in row}
             require(len(totals) <= MAX_TOTALS, "limit", "too many totals")
         self.totals = sorted(totals)
         self.utilities = claim.utilities(self.totals)
-        size = 1 + n * words(data) + words(set().union(*self.utilities))
+        size += words(set().union(*self.utilities))
         require(states * len(self.utilities) * size <= MAX_WORK, "limit", "too much arithmetic")
         self.start: Counts = tuple((0,) * len(row) for row in bandit.payoffs)
         self.likelihoods = cache(bandit.likelihoods)
@@ -508,7 +528,8 @@ class Game:
                 sum(payoff * self.weight(prior, after(counts, arm, k)) for k, payoff in enumerate(row) if payoff)
                 for arm, row in enumerate(self.bandit.payoffs)
             ]
-        return [arm for arm, score in enumerate(scores) if score == max(scores)]
+        best = max(scores)
+        return [arm for arm, score in enumerate(scores) if score == best]
 
     def defined(self, counts: Counts) -> dict[int, Fraction]:
         """The chance that the claim's strategy gives to each arm, the same at every prior in the interval."""
@@ -523,16 +544,15 @@ class Game:
         nodes = []
         for place, node in enumerate(items(plan, "a plan")):
             branches = {}
-            for branch in items(node, "a node"):
-                arm, chance, following = items(branch, "a branch", 3)
-                outcomes = self.bandit.payoffs[whole(arm, "an arm", 0, self.bandit.arms - 1)]
+            rows = [items(branch, "a branch", 3) for branch in items(node, "a node")]
+            chances = distribution([row[1] for row in rows], f"the chances in node {place}", len(rows), "plan")
+            for (arm, _, following), chance in zip(rows, chances, strict=True):
+                outcomes = self.bandit.payoffs[whole(arm, "an arm", 0, self.bandit.arms - 1, "plan")]
+                require(chance and arm not in branches, "plan", f"node {place} repeats an arm or gives it no chance")
                 for successor in items(following, "the next nodes", len(outcomes)):
                     ahead = successor is None or (type(successor) is int and place < successor < len(plan))
                     require(ahead, "plan", f"a reference in node {place} dangles or loops")
-                branches[arm] = number(chance), following
-            chances = [chance for chance, _ in branches.values()]
-            fair = len(branches) == len(node) and min(chances) > 0 and sum(chances) == 1
-            require(fair, "plan", f"the chances of the arms in node {place} are not a distribution")
+                branches[arm] = chance, following
             nodes.append(branches)
         layer: dict[tuple[int | None, Counts], Fraction] = {(0, self.start): Fraction(1)}
         for _ in range(self.n):
@@ -547,9 +567,8 @@ class Game:
                 for arm, (chance, following) in nodes[at].items():
                     for outcome, successor in enumerate(following):
                         reached[successor, after(counts, arm, outcome)] += mass * chance
-                require(
-                    len(reached) * (1 + mass.denominator.bit_length() // 512) <= MAX_STATES, "limit", "too many states"
-                )
+                size = 1 + mass.denominator.bit_length() // 512
+                require(len(reached) * size <= MAX_STATES, "limit", "too many states")
             layer = reached
         values = []
         for prior in self.priors:
@@ -584,10 +603,9 @@ class Game:
 def check_plans(claim: Claim, shard: Any) -> Finding:
     """The path runs over n, and for an open prior over 0, an open interval, a point, ..., 1 within each n."""
     pulls, span, plan, stated = fields(shard, "pulls", "priors", "plan", "values")
-    n, bandit = whole(pulls, "pulls", 1, claim.horizon), claim.bandit
+    n, bandit = whole(pulls, "pulls", 1, claim.horizon, "shards"), claim.bandit
     start, end = (n, 0, "at"), (n + 1, 0, "at")
     if bandit.prior is None:
-        require(bandit.hypotheses == 2, "scope", "plans cover every prior only for two hypotheses")
         low, high = numbers(span, "priors", 2)
         require(0 <= low <= high <= 1, "shards", "the priors do not increase within [0, 1]")
         priors: list[Numbers] = [(xi, 1 - xi) for xi in dict.fromkeys([(low + high) / 2, low, high])]
@@ -598,18 +616,18 @@ def check_plans(claim: Claim, shard: Any) -> Finding:
         choice(span, "priors", None)
     game = Game(claim, bandit, n, priors)
     values = game.follow(plan, claim.strategy != "table")
-    same = list(numbers(stated, "values", len(game.utilities))) == values[0]
-    require(same, "value", f"the plan for {n} pulls is worth {show(values[0])}, not what is stated")
+    if list(numbers(stated, "values", len(game.utilities))) != values[0]:
+        reject("value", f"what is stated for {n} pulls is not the plan's worth, {show(values[0])}")
     for prior, value in zip(priors, values, strict=True):
-        optimum = game.optimum(prior)
-        require(value == optimum, "optimal", f"{n} pulls: the plan has {show(value)}, the best {show(optimum)}")
+        if value != (optimum := game.optimum(prior)):
+            reject("optimal", f"{n} pulls, prior {show(prior)}: the plan has {show(value)}, the best {show(optimum)}")
     return Finding(start, end, (n, game.totals, values[0]))
 
 
 def check_witness(claim: Claim, shard: Any) -> Finding:
     names = "bandit", "pulls", "threshold", "plan", "better", "values"
     model, pulls, threshold, plan, better, stated = fields(shard, *names)
-    point, wide, n = Bandit(model), claim.bandit, whole(pulls, "pulls", 1, claim.horizon)
+    point, wide, n = Bandit(model), claim.bandit, whole(pulls, "pulls", 1, claim.horizon, "point")
     if point.prior is None or None in point.rates:
         reject("point", "a witness needs a number for every parameter")
     inside = all(getattr(point, name) == getattr(wide, name) for name in ("kind", "payoffs", "shapes", "order"))
@@ -624,9 +642,9 @@ def check_witness(claim: Claim, shard: Any) -> Finding:
     else:
         choice(threshold, "the threshold", None)
     ours, theirs = game.follow(plan, claim.strategy != "table")[0][which], game.follow(better, False)[0][which]
-    same = numbers(stated, "values", 2) == (ours, theirs)
-    require(same, "value", f"the two plans are worth {show((ours, theirs))}, not what is stated")
-    require(theirs > ours, "better", f"{show(theirs)} does not exceed {show(ours)}")
+    if numbers(stated, "values", 2) != (ours, theirs):
+        reject("value", f"what is stated is not the worth of the two plans, {show((ours, theirs))}")
+    require(theirs > ours, "better", "the second plan is no better than the first")
     statement = (
         f"Refuted: {claim.player()} does not maximise {claim.goal()} for n = {n}{at}, on {point}. "
         f"It attains {show(ours)}, and the better strategy in the certificate attains {show(theirs)}."
@@ -664,6 +682,8 @@ def lines(file: Any, digest: Any) -> Iterator[str]:
         with gzip.open(file, "rt", encoding="utf-8-sig") as text:
             while line := text.readline(MAX_LINE + 1):
                 require(len(line) <= MAX_LINE, "limit", f"a line is longer than {MAX_LINE} characters")
+                require(not line.isspace(), "file", "it has a blank line; remove it")
+                require("\0" not in line, "file", "it is not UTF-8; it may be UTF-16, or an archive")
                 digest.update(line.encode())
                 yield line
     except gzip.BadGzipFile as error:
@@ -694,13 +714,13 @@ def main(arguments: list[str]) -> int:
     gc.disable()  # nothing here forms a cycle, and the search for one is slow
     try:
         report = check(arguments[0])
+        print(f"{report.statement}\nSHA-256 of the unpacked certificate: {report.sha256}", flush=True)
     except OSError as error:
-        print(f"Cannot read the certificate: {error}", file=sys.stderr)
+        print(f"Cannot read the certificate or write the result: {error}", file=sys.stderr)
         return 2
     except Exception as error:  # Python's own status for a crash is 1, which would read as "refuted"
-        print(f"Rejected: {error}", file=sys.stderr)
+        print(f"Rejected: {str(error) or type(error).__name__}", file=sys.stderr)
         return 4
-    print(f"{report.statement}\nSHA-256 of the unpacked certificate: {report.sha256}")
     return 0 if report.claim.verdict == "proved" else 1
 
 
