@@ -29,12 +29,13 @@ class Box(NamedTuple):
 
 
 class Label(NamedTuple):
-    """Starts at x, and is centred on y."""
+    """Starts at x unless it is `centred` there, and is centred on y."""
 
     x: float
     y: float
     text: str
     small: bool = False
+    centred: bool = False
 
 
 @dataclass
@@ -57,9 +58,10 @@ class Diagram:
                 f'rx="0.3" fill="{colour}" {stroke}/>'
             )
         # Browsers round tiny font sizes, so text is set large and scaled down.
-        for x, y, text, small in self.labels:
+        for x, y, text, small, centred in self.labels:
             shapes.append(
                 f'<text transform="translate({x:.2f} {y + 0.28:.2f}) scale(0.05)" '
+                f'text-anchor="{"middle" if centred else "start"}" '
                 f'font-size="{20 * _SANS * (SMALL if small else 1):.1f}">{html.escape(text)}</text>'
             )
         width, height = self.width + 1, self.height + 1
@@ -83,9 +85,9 @@ class Diagram:
                 rf"\draw[fill=tint{colour[1:]}, rounded corners={0.3 * scale:.2f}em] "
                 rf"({x:.2f},{y - BOX_HEIGHT / 2:.2f}) rectangle +({width:.2f},{BOX_HEIGHT});"
             )
-        for x, y, text, small in self.labels:
-            size = f"[scale={SMALL}]" * small
-            commands.append(rf"\node{size} at ({x:.2f},{y:.2f}) {{\strut {escape(text)}}};")
+        for x, y, text, small, centred in self.labels:
+            style = f"[scale={SMALL}]" * small + "[anchor=center]" * centred
+            commands.append(rf"\node{style} at ({x:.2f},{y:.2f}) {{\strut {escape(text)}}};")
         return r"\noindent" + shrunk("%\n" + "\n".join([*commands, r"\end{tikzpicture}"]))
 
     def plot(self, ax: Axes | None) -> Axes:
@@ -105,6 +107,7 @@ class Diagram:
             ax.add_patch(
                 FancyBboxPatch(corner, length, BOX_HEIGHT, style, fc=colour, ec=_INK, lw=0.06 * points, zorder=2)
             )
-        for x, y, text, small in self.labels:
-            ax.text(x, y + 0.28, literal(text), size=points * _SANS * (SMALL if small else 1))
+        for x, y, text, small, centred in self.labels:
+            size = points * _SANS * (SMALL if small else 1)
+            ax.text(x, y + 0.28, literal(text), size=size, ha="center" if centred else "left")
         return ax

@@ -55,9 +55,11 @@ def plot_regions(formula: Formula, *, ax: Axes | None = None, **values: object) 
     # Unequal offsets keep the grid off the walls α = β and α + β = 1.
     steps = np.arange(_GRID)
     index = shown.piece_index(*np.meshgrid((steps + 0.47) / _GRID, (steps + 0.51) / _GRID))
-    image = to_rgba_array([*TINTS, "white"])[colouring(index, len(TINTS))]
-    image[walls(index)] = to_rgba_array("0.25")
-    ax.imshow(image, origin="lower", extent=(0, 1, 0, 1), interpolation="antialiased")
+    tints = to_rgba_array([*TINTS, "white"])[colouring(index, len(TINTS))]
+    ink = to_rgba_array(["none", "0.25"])[walls(index).astype(int)]
+    # Only the walls are smoothed: smoothing speckles a flat tint, which makes the file several times larger.
+    for image, interpolation in (tints, "nearest"), (ink, "antialiased"):
+        ax.imshow(image, origin="lower", extent=(0, 1, 0, 1), interpolation=interpolation)
     for piece, x, y in label_places(index[::_LABEL_STEP, ::_LABEL_STEP], room=0.016):
         ax.text(x, y, str(piece), ha="center", va="center_baseline", size="small")
     ax.set(xlabel=f"${math(symbols[0]).latex}$", ylabel=f"${math(symbols[1]).latex}$")
@@ -97,7 +99,7 @@ def plot_priors(
             label = "$W < V$" if panel is ax and count == 0 else None
             panel.axvspan(float(span.low), float(span.high), color="0.92", lw=0.5, zorder=0, label=label)
         panel.spines[["top", "right"]].set_visible(False)
-        panel.legend(frameon=False, fontsize="small")
+        panel.legend(edgecolor="none", fontsize="small")  # on white, so that the key to the shading shows on it
     ax.set(xlim=(0, 1), ylabel="expected utility")
     ax.tick_params(labelbottom=False)
     lower.set(xlabel=r"prior $\xi$", ylabel="difference")

@@ -136,7 +136,7 @@ class OutcomeTree:
                 if node.arms:
                     tint = TINTS[next(iter(node.arms)) % len(TINTS)] if len(node.arms) == 1 else "#FFFFFF"
                     diagram.boxes.append(Box(end, y, width, tint))
-                    diagram.labels.append(Label(end + _PAD, y, self._pull(node)))
+                    diagram.labels.append(Label(end + width / 2, y, self._pull(node), centred=True))
             level = [
                 (child, self._outcome(child, named=len(node.arms) > 1), rows[node.history])
                 for node, _, _ in level

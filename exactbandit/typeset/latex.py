@@ -27,6 +27,11 @@ class Math:
     def __str__(self) -> str:
         return self.text
 
+    def _repr_html_(self) -> str:
+        from .markup import cell_html
+
+        return cell_html(self)
+
 
 def math(value: Any) -> Math:
     r"""A number or a sympy expression as mathematics that can break across lines.

@@ -4,28 +4,16 @@ import html
 from collections.abc import Sequence
 
 from .cells import Cell, closed, is_rational, parts, unbreakable
+from .folds import folded
 from .latex import Math
+from .number import Exact
 from .text import escape_html
 
-SHORT_CHARACTERS = 120
-"""A longer number is folded."""
+CELL_CHARACTERS = 60
+"""A longer number is folded, since it would squeeze the other columns."""
 
 TYPESET_CHARACTERS = 600
 """Longer mathematics is folded, as plain text, since MathJax would take seconds over a page of it."""
-
-FOLDED_CHARACTERS = 200_000
-"""What a fold holds at most, so that a notebook stays small."""
-
-
-def folded(summary: str, text: str, wrap: bool = True) -> str:
-    """A line of text that opens, on a click, to show `text`."""
-    if len(text) > FOLDED_CHARACTERS:
-        text = f"{text[:FOLDED_CHARACTERS]}\n… The rest is in the text, LaTeX and CSV forms."
-    style = "white-space:pre-wrap;word-break:break-all" if wrap else "white-space:pre;overflow:auto"
-    return (
-        f'<details><summary style="cursor:pointer">{escape_html(summary)}</summary>'
-        f'<pre style="text-align:left;{style}">{html.escape(text)}</pre></details>'
-    )
 
 
 def cell_html(cell: Cell) -> str:
@@ -35,10 +23,12 @@ def cell_html(cell: Cell) -> str:
     (part,) = parts(cell)
     if isinstance(part, str):
         return escape_html(part)
-    if len(part.text) > (SHORT_CHARACTERS if is_rational(cell) else TYPESET_CHARACTERS):
-        return folded(f"{part.text[:40]}… ({len(part.text):,} characters)", part.text)
     if is_rational(cell):
+        if len(part.text) > CELL_CHARACTERS:
+            return folded(f"≈ {Exact(int(cell.numerator), int(cell.denominator)).decimal()}", part.text)
         return part.text.replace("-", "−").replace("/", "/<wbr>" if len(part.text) > 30 else "/")
+    if len(part.text) > TYPESET_CHARACTERS:
+        return folded(f"{part.text[:40]}… ({len(part.text):,} characters)", part.text)
     return _mathematics(part)
 
 
@@ -52,7 +42,7 @@ def _mathematics(part: Math) -> str:
 def row_html(row: Sequence[Cell], right: Sequence[bool], tag: str = "td") -> str:
     """A row, with the columns marked in `right` flush right."""
     cells = (
-        f'<{tag} style="text-align:{"right" if flush else "left"}">{cell_html(cell)}</{tag}>'
+        f'<{tag} style="padding:0.3em 0.8em;text-align:{"right" if flush else "left"}">{cell_html(cell)}</{tag}>'
         for cell, flush in zip(row, right, strict=True)
     )
     return f"<tr>{''.join(cells)}</tr>"

@@ -12,8 +12,11 @@ import gmpy2
 from ..base.digits import MAX_DIGITS, write_rational
 from ..base.errors import within_limit
 from ..base.numbers import read_integer
+from .folds import folded
 from .latex import rational
-from .markup import SHORT_CHARACTERS, folded
+
+SHORT_CHARACTERS = 120
+"""A longer number displays as a summary."""
 
 _SHOWN_DIGITS = 10
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import sympy
 
+from ..base.errors import InputError
 from ..base.symbols import from_sympy, spell
 from .latex import Math, escape, rational
 
@@ -24,7 +25,10 @@ _STACKED_CHARACTERS = 40  # of text; a longer quotient, root or exponent is set 
 
 def expression(value: Any) -> Math:
     """A sympy expression, relation or conjunction of relations."""
-    value = sympy.sympify(value, strict=True)
+    try:
+        value = sympy.sympify(value, strict=True)
+    except sympy.SympifyError:
+        raise InputError(f"cell: expected text, a number or mathematics, got {type(value).__name__}") from None
     if value.is_Rational:
         return rational(from_sympy(value))
     if value.is_Add:
@@ -64,7 +68,8 @@ def _bracketed(value: sympy.Basic, needed: bool) -> Math:
 def _symbol(name: str) -> Math:
     if re.fullmatch("[A-Za-z]+[0-9]*(_[A-Za-z0-9]+)?", spell(name)):
         return Math(sympy.latex(sympy.Symbol(spell(name))), name)
-    return Math(rf"\text{{{escape(name)}}}", name)
+    # MathJax would show the backslash of an underscore inside \text.
+    return Math(r"\_".join(rf"\text{{{escape(word)}}}" for word in name.split("_")), name)
 
 
 def _sum(terms: Sequence[sympy.Expr]) -> Math:
@@ -128,7 +133,7 @@ def _product(coefficient: Fraction, factors: list[tuple[sympy.Expr, sympy.Expr]]
 
 def _open(latex: str) -> str:
     """A lone bracket needs no parentheses above or below a bar."""
-    return latex[1:-1] if re.fullmatch(r"\([^()]*\)", latex) else latex
+    return latex[1:-1] if re.fullmatch(r"\(([^()]|\([^()]*\))*\)", latex) else latex
 
 
 def _multiply(coefficient: Fraction, factors: list[Math]) -> Math:

@@ -8,9 +8,10 @@ from typing import Any
 
 from ..base.errors import InputError
 from .cells import Cell, is_rational, plain
+from .folds import FOLDED_CHARACTERS, folded
 from .latex import document, fragment
 from .longtable import longtable
-from .markup import FOLDED_CHARACTERS, cell_html, folded, row_html
+from .markup import cell_html, row_html
 from .text import escape_csv
 
 SHOWN_ROWS = 40
@@ -39,8 +40,8 @@ class Table:
         caption: Cell = None,
         label: str | None = None,
     ) -> None:
-        self.columns = list(columns)
-        self.rows = [list(row) for row in rows]
+        self.columns = _listed(columns, "columns")
+        self.rows = [_listed(row, f"rows[{index}]") for index, row in enumerate(_listed(rows, "rows"))]
         self.caption, self.label = caption, label
         if not self.columns:
             raise InputError("columns: a table needs at least one")
@@ -80,11 +81,11 @@ class Table:
 
     def _repr_html_(self) -> str:
         right, rows = self._flush_right(), self._shown()
-        style = "caption-side:top;text-align:left;min-width:24em"
-        title = "" if self.caption is None else f'<caption style="{style}">{cell_html(self.caption)}</caption>'
+        # A <caption> would wrap to the width of a narrow table.
+        title = "" if self.caption is None else f'<div style="margin-bottom:0.3em">{cell_html(self.caption)}</div>'
         heading = row_html(self.columns, right, "th")
         table = (
-            f'<table style="table-layout:auto;line-height:1.7">{title}<thead>{heading}</thead>'
+            f'{title}<table style="table-layout:auto;line-height:1.7;margin-left:0"><thead>{heading}</thead>'
             f"<tbody>{''.join(row_html(row, right) for row in rows)}</tbody></table>"
         )
         if len(rows) == len(self.rows):
@@ -116,6 +117,12 @@ class Table:
             for row in grid
         ]
         return "\n".join(lines if self.caption is None else [_one_line(self.caption), *lines])
+
+
+def _listed(entries: object, name: str) -> list[Any]:
+    if isinstance(entries, str) or not isinstance(entries, Iterable):
+        raise InputError(f"{name}: expected a list, got {type(entries).__name__}")
+    return list(entries)
 
 
 def _is_count(cell: Cell) -> bool:

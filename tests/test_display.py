@@ -1,0 +1,200 @@
+"""What Jupyter shows for each public object: mathematics or a table, with text as text, and never a flood."""
+
+import inspect
+import re
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+import sympy
+from IPython.core.formatters import DisplayFormatter
+
+import exactbandit as eb
+
+BANDIT = eb.Feldman("7/10", "2/5", "3/5")
+KELLEY = eb.Bandit([["1/2", "9/10"], ["1/2", "1/10"]])
+GOAL = eb.at_least(2)
+HOSTILE = r"<img src=x onerror=alert(1)> & $a$ \(b\)"
+OWN = eb.Rule(lambda state: 0, name=HOSTILE)
+NOT_IN_MATHJAX = r"\\allowbreak|\\ensuremath|\\text\{[^}]*\\_"
+
+OBJECTS = {
+    "Feldman": lambda: eb.Feldman(arms=3),
+    "Bandit": lambda: KELLEY,
+    "BetaBandit": lambda: eb.BetaBandit([(1, 1), (2, 3)]),
+    "at_least": lambda: GOAL,
+    "value": lambda: eb.value(BANDIT, eb.myopic, 2, "log(1 + x)"),
+    "optimal_value": lambda: eb.optimal_value(eb.Feldman(), 2, "x == 1"),
+    "Exact": lambda: eb.Exact(1, 3),
+    "Interval": lambda: eb.value(BANDIT, eb.myopic, 2, "log(1 + x)", digits=10),
+    "Formula": lambda: eb.value(eb.Feldman("rate_of_X"), eb.myopic, 2, GOAL),
+    "piece": lambda: eb.value(eb.Feldman(), eb.myopic, 2, GOAL)[0],
+    "piece with long numbers": lambda: eb.value(eb.Feldman("1/10^15", "1/3"), eb.myopic, 2, GOAL)[0],
+    "law": lambda: eb.law(BANDIT, eb.myopic, 3),
+    "tails": lambda: eb.tails(eb.Feldman(), eb.myopic, 2),
+    "optimal_tails": lambda: eb.optimal_tails(BANDIT, 3),
+    "posterior": lambda: eb.posterior(eb.Feldman(), [("X", 1)]),
+    "compare": lambda: eb.compare(BANDIT, [eb.myopic, eb.thompson], 3, GOAL),
+    "all_priors": lambda: eb.all_priors(KELLEY, eb.myopic, 2, eb.total),
+    "function of the prior": lambda: eb.all_priors(KELLEY, eb.myopic, 2, eb.total).V,
+    "set of priors": lambda: eb.all_priors(KELLEY, eb.myopic, 2, eb.total).not_optimal,
+    "optimal_policy": lambda: eb.optimal_policy(BANDIT, 3, GOAL),
+    "decision": lambda: eb.optimal_policy(BANDIT, 3, GOAL).decision(),
+    "condition_I": lambda: eb.condition_I(eb.Feldman(), 2, sympy.Function("phi")),
+    "delta": lambda: eb.delta(eb.Feldman(), 2, GOAL),
+    "weighted_delta": lambda: eb.weighted_delta(BANDIT, 2, GOAL, (3, 2)),
+    "to_prism": lambda: eb.to_prism(BANDIT, 2, GOAL),
+    "prove": lambda: eb.prove(eb.Feldman(), 3),
+    "refutation": lambda: eb.prove(BANDIT, 2, utility="x == 1"),
+    "Witness": lambda: eb.prove(BANDIT, 2, utility="x == 1").witness,
+    "outcome_tree": lambda: eb.outcome_tree(BANDIT, eb.thompson, 2),
+    "Table": lambda: eb.Table(["n", "value"], [[1, sympy.Min(eb.alpha, eb.beta)]]),
+    "Math": lambda: eb.Math(r"\alpha", "alpha"),
+    # The public constants: strategies, symbols and the total.
+    **{
+        name: lambda constant=constant: constant
+        for name in eb.__all__
+        if not inspect.isclass(constant := getattr(eb, name)) and not inspect.isfunction(constant)
+    },
+}
+SHOWN_ELSEWHERE = {"check", "load_policy", "plot_priors", "plot_regions", "plot_tails"}
+PLAIN_DATA = {"cell_points", "document", "escape"}
+
+WITH_TEXT = {
+    "table": lambda: eb.Table([HOSTILE], [[HOSTILE]], HOSTILE),
+    "folded rows": lambda: eb.Table(["text"], [["a"]] * 50 + [[HOSTILE]]),
+    "strategy": lambda: OWN,
+    "law": lambda: eb.law(BANDIT, OWN, 2),
+    "comparison": lambda: eb.compare(BANDIT, {HOSTILE: eb.myopic}, 2, GOAL),
+    "all priors": lambda: eb.all_priors(KELLEY, OWN, 2, GOAL),
+    "proof without a certificate": lambda: eb.prove(BANDIT, 2, OWN, "log(1 + x)"),
+}
+
+LARGE = {
+    "number": lambda: eb.Exact(3**9000, 7**5000),
+    "interval": lambda: eb.value(BANDIT, eb.myopic, 1, "log(1 + x)", digits=6000),
+    "formula": lambda: eb.value(eb.Feldman(), eb.myopic, 14, eb.at_least(7)),
+    "polynomial": lambda: eb.value(eb.Feldman(), eb.play_the_winner, 30, eb.at_least(15)),
+    "piece": lambda: eb.value(eb.Feldman(), eb.play_the_winner, 30, eb.at_least(15))[0],
+    "table": lambda: eb.Table(["k", "value"], [[k, eb.Exact(3**300 + k, 7**200)] for k in range(2000)]),
+    "law": lambda: eb.law(BANDIT, eb.myopic, 100),
+    "policy": lambda: eb.optimal_policy(BANDIT, 20, eb.total),
+    "proof": lambda: eb.prove(eb.Feldman(), 10),
+}
+
+
+def each(cases, faults):
+    """Run a test on every case. `faults` gives the reason for each that is known to fail."""
+    marks = {
+        name: pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True) for name, reason in faults.items()
+    }
+    return pytest.mark.parametrize(
+        "make", [pytest.param(make, id=name, marks=marks.get(name, ())) for name, make in cases.items()]
+    )
+
+
+def displayed(thing):
+    """{MIME type: content}, as a notebook gets it."""
+    return DisplayFormatter().format(thing)[0]
+
+
+class Page(HTMLParser):
+    """The runs of text: those that show at first, and those in a closed fold. Tags must nest."""
+
+    def __init__(self, source):
+        super().__init__()
+        self.open, self.tags, self.visible, self.hidden = [], set(), [], []
+        self.feed(source)
+        self.close()
+        assert not self.open
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        if tag not in ("wbr", "br", "img"):
+            self.open.append(tag)
+
+    def handle_endtag(self, tag):
+        assert self.open.pop() == tag
+
+    def handle_data(self, text):
+        (self.hidden if "details" in self.open and "summary" not in self.open else self.visible).append(text)
+
+
+def test_every_public_function_has_a_case():
+    functions = {name for name in eb.__all__ if inspect.isfunction(getattr(eb, name))}
+    assert functions <= OBJECTS.keys() | SHOWN_ELSEWHERE | PLAIN_DATA
+
+
+@each(
+    OBJECTS,
+    {
+        "set of priors": r"its LaTeX has \allowbreak, which MathJax shows in red",
+        "piece with long numbers": r"its LaTeX has \allowbreak, which MathJax shows in red",
+    },
+)
+def test_displays_as_mathematics_or_a_table(make):
+    forms = displayed(make())
+    assert " at 0x" not in forms.pop("text/plain") and forms
+    for kind, content in forms.items():
+        assert not re.search(NOT_IN_MATHJAX, content)
+        if kind == "image/svg+xml":
+            assert ElementTree.fromstring(content).findall("{*}text")
+        elif kind == "text/latex":
+            assert content.count("$") % 2 == 0 and content.count("{") == content.count("}")
+        else:
+            runs = Page(content).visible
+            assert runs and all(run.count(r"\(") == run.count(r"\)") for run in runs)
+
+
+@each(
+    WITH_TEXT,
+    {
+        "strategy": "MathJax typesets dollar signs in the name",
+        "proof without a certificate": "MathJax typesets dollar signs in the name",
+    },
+)
+def test_users_text_stays_text(make):
+    page = Page(displayed(make())["text/html"])
+    assert "img" not in page.tags and HOSTILE in "".join(page.visible + page.hidden)
+    # MathJax looks for a pair of delimiters within one run, and skips the <pre> of a fold.
+    assert not any("$a$" in run or r"\(b\)" in run for run in page.visible)
+
+
+@each(
+    LARGE,
+    {
+        "interval": "it shows every digit",
+        "piece": "it shows every term",
+        "law": "its plain text, which the notebook also stores, has every row",
+    },
+)
+def test_a_large_result_shows_a_summary(make):
+    forms = displayed(make())
+    assert len(forms["text/plain"]) < 10_000
+    assert len(forms.get("text/latex", "")) < 2000
+    assert len("".join(Page(forms.get("text/html", "")).visible)) < 2000
+    assert sum(map(len, forms.values())) < 300_000
+
+
+def test_a_long_number_in_a_table_shows_its_decimal_and_keeps_its_digits():
+    number = eb.Exact(10**40 + 1, 3 * 10**40)
+    page = Page(displayed(eb.Table(["value"], [[number]]))["text/html"])
+    assert (page.visible, page.hidden) == (["value", "≈ 0.3333333333"], [str(number)])
+
+
+def test_a_fraction_has_no_idle_brackets():
+    shown = displayed(eb.posterior(eb.Feldman(), [("X", 1)]))["text/html"]
+    assert r"\frac{\alpha \xi}{\alpha \xi + \beta {(1 - \xi)}}" in shown
+
+
+@pytest.mark.parametrize(
+    ("columns", "rows", "message"),
+    [
+        ("value", [], "columns: expected a list, got str"),
+        (["value"], [1, 2], r"rows\[0\]: expected a list, got int"),
+        (["value"], [[None]], "cell: expected text, a number or mathematics, got NoneType"),
+    ],
+)
+def test_a_table_that_cannot_be_shown_says_why(columns, rows, message):
+    with pytest.raises(eb.InputError, match=message):
+        str(eb.Table(columns, rows))
