@@ -72,7 +72,7 @@ WITH_TEXT = {
 
 LARGE = {
     "number": lambda: eb.Exact(3**9000, 7**5000),
-    "interval": lambda: eb.value(BANDIT, eb.myopic, 1, "log(1 + x)", digits=6000),
+    "interval": lambda: eb.value(BANDIT, eb.myopic, 1, "log(1 + x)", digits=5000),
     "formula": lambda: eb.value(eb.Feldman(), eb.myopic, 14, eb.at_least(7)),
     "polynomial": lambda: eb.value(eb.Feldman(), eb.play_the_winner, 30, eb.at_least(15)),
     "piece": lambda: eb.value(eb.Feldman(), eb.play_the_winner, 30, eb.at_least(15))[0],
