@@ -169,11 +169,13 @@ def value(
     if (k is None) == (utility is None):
         raise eb.InputError("give exactly one of --at-least K and --utility F")
     from .base.numbers import read_integer
+    from .model.strategies import read_strategy
 
     bandit, n = eb.Feldman(**model), read_integer(horizon, "horizon", minimum=0)
     goal = utility if k is None else eb.at_least(k)
-    ours = eb.value(bandit, strategy, n, goal, fund=fund, digits=digits)
-    answers = {"V": eb.optimal_value(bandit, n, goal, fund=fund, digits=digits), "W": ours}
+    rule = read_strategy(strategy)
+    answers = {"V": eb.optimal_value(bandit, n, goal, fund, digits=digits)}
+    answers["W"] = eb.value(bandit, rule, n, goal, fund, digits=digits)
     grounds = getattr(answers["V"], "grounds", "")
     if as_json:
         fields = {name: _exact(answer) for name, answer in answers.items()}

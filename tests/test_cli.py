@@ -118,6 +118,7 @@ def test_five_thousand_digits_print(run):
         ("value --horizon 3", "--at-least"),
         ("value --horizon 100000 --at-least 3", "would fit"),
         ("value --horizon 100000 --at-least 50000 --alpha .7 --beta .4 --prior .6", "would fit"),
+        ("value --horizon 100000 --utility x^2 --alpha .7 --beta .4 --prior .6", "at most 578 would fit"),
     ],
 )
 def test_bad_input_gets_one_line_that_names_the_cause(run, arguments, name):

@@ -189,6 +189,11 @@ def test_polynomials_are_in_sympys_own_form(arguments):
         )
 
 
+def test_a_certain_prior_gives_one_polynomial():
+    assert sympy.sympify(eb.value(eb.Feldman(prior=1), eb.likeliest, 3, eb.total)) == 3 * a
+    assert {piece.polynomial for piece in eb.optimal_value(eb.Feldman(prior=0), 4, eb.total)} == {4 * a, 4 * b}
+
+
 def test_symbols_come_back_as_given():
     p, q = sympy.Symbol("p", positive=True), sympy.Dummy("q")
     formula = eb.value(eb.Feldman(p, q, "1/2"), eb.myopic, 2, eb.at_least(1))
@@ -300,7 +305,8 @@ def test_a_long_formula_displays_as_a_summary():
     assert sum("expanded" in vars(piece) for piece in formula) <= 3
 
 
-@pytest.mark.parametrize("arguments", [{}, {"prior": "1/2"}, {"arms": 5}])
-def test_a_formula_past_the_limit_is_refused(arguments):
-    with pytest.raises(eb.LimitError, match="would fit"):
-        eb.value(eb.Feldman(**arguments), eb.myopic, 60, eb.total)
+@pytest.mark.parametrize(("arguments", "limit"), [({}, 32), ({"prior": "1/2"}, 48), ({"arms": 5}, 4)])
+def test_a_formula_past_the_limit_is_refused(arguments, limit):
+    for n in limit + 1, 10**9:
+        with pytest.raises(eb.LimitError, match=f"horizon: {n} .* at most {limit} would fit"):
+            eb.value(eb.Feldman(**arguments), eb.myopic, n, eb.total)

@@ -184,7 +184,7 @@ def test_written_obligations_are_differences_of_first_pulls(arms, order, horizon
     low, high = sorted(F(number, 97) for number in numbers[:2])
     weights = sorted(numbers[2:][:arms], reverse=order > 0)
     prior, (alpha, beta) = [F(weight, sum(weights)) for weight in weights], (high, low)[::order]
-    names = "alpha beta x d y xi xi_1 xi_2 xi_3"
+    names = "alpha beta a b c xi xi_1 xi_2 xi_3"
     values = map(sympy.Rational, [alpha, beta, low, high - low, 1 - high, prior[0], *prior])
     point, hypotheses = dict(zip(sympy.symbols(names), values, strict=False)), brute.feldman(alpha, beta, arms)
     rows = written(arms, horizon, order)

@@ -10,6 +10,9 @@ class InputError(ValueError):
 class LimitError(InputError):
     """A job is past a stated limit. The message says what would fit."""
 
+    limit = 0
+    """The size that would fit, where that is one number."""
+
 
 class UndecidedError(ArithmeticError):
     """Rigorous enclosures still overlap at the precision cap, so neither answer is claimed."""
@@ -23,8 +26,13 @@ def within_limit(name: str, value: int, limit: int, job: str) -> None:
     exactbandit.base.errors.LimitError: horizon: 100000 is too large for a proof; at most 60 would fit
     """
     if value > limit:
-        shown = shorten(str(gmpy2.mpz(value)))
-        raise LimitError(f"{name}: {shown} is too large for {job}; at most {limit} would fit")
+        raise too_large(name, value, limit, job)
+
+
+def too_large(name: str, value: int, limit: int, job: str) -> LimitError:
+    error = LimitError(f"{name}: {shorten(str(gmpy2.mpz(value)))} is too large for {job}; at most {limit} would fit")
+    error.limit = limit
+    return error
 
 
 def shorten(text: str, width: int = 60) -> str:

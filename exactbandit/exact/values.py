@@ -16,7 +16,7 @@ from ..kernels import beta, feldman, laws
 from ..model.bandits import Bandit, BetaBandit, Feldman, Model
 from ..model.scalars import add_scalars, free_symbols
 from ..model.strategies import Likeliest, Myopic, Strategy
-from ..model.utilities import AtLeast, Utility
+from ..model.utilities import AtLeast, Total, Utility
 from .bellman import Induction, check_horizon
 from .blocks import Layout, possible_totals
 from .coding import Coding, solve
@@ -112,10 +112,15 @@ def _two_beta_arms(bandit: Model) -> tuple[tuple[Fraction, Fraction], ...] | Non
 
 
 def _tabulate(bandit: Model, n: int, utility: Utility, fund: Scalar) -> dict[Fraction, Scalar]:
-    if _two_arms(bandit) or _two_beta_arms(bandit):
-        within_limit("horizon", n, MAX_TABULATED_HORIZON, "a table of the utility's values")
-    else:
+    if not (_two_arms(bandit) or _two_beta_arms(bandit)):
         check_horizon(Layout(bandit), n)
+    elif n > MAX_TABULATED_HORIZON:
+        # A kernel sizes its job from a table, so a cheap one that is surely too long asks it for its limit.
+        power = 1 if isinstance(utility, Total) else 2
+        try:
+            _rational_optimum(bandit, n, {Fraction(s): Fraction(s**power) for s in range(10 * MAX_TABULATED_HORIZON)})
+        except LimitError as error:
+            within_limit("horizon", n, min(error.limit, MAX_TABULATED_HORIZON), "the optimal value on this bandit")
     return final_utilities(bandit, n, utility, fund)
 
 

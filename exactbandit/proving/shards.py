@@ -37,7 +37,7 @@ def ranges(arms: int, horizon: int) -> list[Ratios]:
     longest, unit, power = SCALES[arms]
     within_limit("horizon", horizon, longest, f"a proof with {arms} arms")
     seconds = Fraction(horizon, unit) ** power
-    count = max(8, 2 * (seconds // 6)) if seconds > 1 else 1
+    count = max(8, seconds * 4 // 5) if seconds > 1 else 1
     # Measured: the ratios below r hold about r / (r + 1/2) of the work. Simple fractions cut few cells.
     cuts = {Fraction(k, 2 * (count - k)).limit_denominator(2 * horizon + 1) for k in range(count)}
     return list(pairwise([*(cut.as_integer_ratio() for cut in sorted(cuts)), (1, 0)]))

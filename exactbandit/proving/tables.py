@@ -126,7 +126,7 @@ def obligations(claim: Claim, depth: int | None) -> list[Table]:
             ]
             for row in sorted(written_obligations(arms, depth, order), key=lambda row: (row.n, row.k))
         ]
-        columns = [N, K, *[Math("i", "i")] * (arms > 2), "region", Math("u", "u"), Math("A", "A")]
+        columns = [N, K, *[Math("i", "i")] * (arms > 2), "region", Math("P", "P"), Math("A", "A")]
         tables.append(Table(columns, rows, _obligations_caption(arms, order)))
     return tables
 
@@ -139,8 +139,8 @@ def _obligations_caption(arms: int, order: int) -> tuple[Math | str, ...]:
     text = (
         rf"The obligations where $0 < {low} < {high} < 1$ and ${chamber}$; the rest follows by relabelling and limits. "
         rf"Under ${'H_1' if arms == 2 else 'H_i'}$, pulling {first} and then playing myopically gives at least $k$ "
-        rf"wins with probability $u$, and pulling {second} first gives $u - A$. "
-        rf"In $x = {low}$, $d = {high} - {low}$ and $y = 1 - {high}$, no coefficient of $A$ is negative."
+        rf"wins with probability $P$, and pulling {second} first gives $P - A$. "
+        rf"In $a = {low}$, $b = {high} - {low}$ and $c = 1 - {high}$, no coefficient of $A$ is negative."
     )
     parts = text.split("$")
     return tuple(Math(part, part) if place % 2 else part for place, part in enumerate(parts))

@@ -26,7 +26,7 @@ def cell_points(n: object, assume: str | None = None) -> list[dict[Any, Any]]:
     (4, 8)
     """
     horizon = read_integer(n, "n", minimum=0)
-    within_limit("n", horizon, MAX_HORIZON, "a list of cells")
+    within_limit("horizon", horizon, MAX_HORIZON, "a list of cells")
     cones = [Cone.chamber(2, EVERY_RATIO)]
     for a in range(-horizon, horizon + 1):
         for b in range(abs(a) - horizon, horizon - abs(a) + 1):

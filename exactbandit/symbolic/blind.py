@@ -17,7 +17,7 @@ MAX_HORIZON = 40
 
 
 def blind_part(bandit: Bandit, strategy: Strategy, n: int, worth: Mapping[Fraction, Scalar]) -> Part:
-    within_limit("n", n, MAX_HORIZON, f"a formula for the strategy {strategy.name}")
+    within_limit("horizon", n, MAX_HORIZON, f"a formula for the strategy {strategy.name}")
     # Under even laws every outcome is possible. The strategy sees the real bandit, which refuses a posterior.
     even = Bandit([[dict.fromkeys(row, Fraction(1, len(row))) for row in bandit.payoffs]], [1])
     try:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate, chain
+from itertools import accumulate, chain, compress
 from operator import mul
 from typing import Any
 
@@ -37,7 +37,7 @@ class Region:
     rays: list[Ray]
     walls: list[Wall]
     near_corner: bool  # whether it has points whose gaps are small beside rho and sigma, as the corner's are
-    corner_value: list[int]
+    corner_value: list[list[int]]  # by run of tied hypotheses and by threshold
 
 
 class Values:
@@ -91,7 +91,7 @@ class Values:
             walls = facets({*self.bounds, *chain(*(walls for _, walls in cells))}, rays)
             near = any(sum(not ray[0] for ray in face) == len(self.ratios) for face in faces)
             # At the corner only the coefficient of d^n is left.
-            region = Region(place, rays, walls, near, [block[0] for block in chain(*blocks)])
+            region = Region(place, rays, walls, near, [[block[0] for block in row] for row in blocks])
             others = alike[hash(tuple(chain(*chain(*blocks))))]
             while joined := next((pair for other in others if (pair := self._join(region, other))), None):
                 others.remove(joined[0])
@@ -122,10 +122,14 @@ class Values:
 
     def parts(self, chamber: Chamber) -> Iterator[Part]:
         regions = self._regions = self._regions or self._find_regions()
-        home = next(region for region in regions if region.near_corner)
-        troubled = any(chamber.troubles_corner(region.walls) for region in regions)
-        for region in regions:
-            clauses = [chamber.clause(region.walls, region.corner_value == home.corner_value)]
-            clauses += [chamber.corner()] if troubled and region is home else []
-            if kept := [tests for tests in clauses if tests is not None]:
+        weighed = [chamber.weights[self.runs.index(run)] != 0 for run in range(self.runs[-1] + 1)]
+        corners = [list(compress(region.corner_value, weighed)) for region in regions]
+        near = next(place for place, region in enumerate(regions) if region.near_corner)
+        right = [corner == corners[near] for corner in corners]
+        clauses = [[chamber.clause(region.walls, agrees)] for region, agrees in zip(regions, right, strict=True)]
+        if any(chamber.troubles_corner(region.walls) for region in regions):
+            homes = (place for place in (near, *range(len(regions))) if right[place] and None not in clauses[place])
+            clauses[next(homes, near)].append(chamber.corner())
+        for region, found in zip(regions, clauses, strict=True):
+            if kept := [tests for tests in found if tests is not None]:
                 yield partial(self._form, chamber, region.place), kept

@@ -24,13 +24,13 @@ class Obligation:
     place: int  # the arms in this place and the next are compared, when the first of them is the odd one
     region: Clause
     high_first: sympy.Expr
-    difference: sympy.Expr  # in x, d and y, with no negative coefficient
+    difference: sympy.Expr  # in a = low, b = high - low and c = 1 - high, with no negative coefficient
 
 
 def written_obligations(arms: int, horizon: int, order: int) -> Iterator[Obligation]:
     """The obligations for myopic play with sorted weights, where `order` is the sign of alpha - beta."""
     alpha, beta, xi = map(symbol, ("alpha", "beta", "xi"))
-    x, d, y = map(symbol, "xdy")
+    x, d, y = map(symbol, "abc")  # the paper uses x for the fund
     weights = [xi, 1 - xi] if arms == 2 else [symbol(f"xi_{h + 1}") for h in range(arms)]
     frame = Frame(alpha, beta, order, order)
     chamber, ring = Chamber(frame, weights, []), Polynomials(frame.rates)

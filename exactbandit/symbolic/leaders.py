@@ -43,7 +43,9 @@ def leader_parts(
     within_limit("arms", arms, max(MAX_HORIZON), "a formula")
     within_limit("the length of the opening", len(openings[0][1]), MAX_OPENING, "a formula")
     thin = arms == 2 and (len(set(weights)) == 1 or all(len(frame.ratios(1)) == 1 for frame in frames))
-    within_limit("n", n, MAX_THIN_HORIZON if thin else MAX_HORIZON[arms][numeric], f"this formula with {arms} arms")
+    within_limit(
+        "horizon", n, MAX_THIN_HORIZON if thin else MAX_HORIZON[arms][numeric], f"this formula with {arms} arms"
+    )
     if len(set(utilities)) == 1:
         total = sum(sign for sign, _ in openings)
         return iter([(lambda ring: total * ring(utilities[0]) * sum(map(ring, weights)), [()])])

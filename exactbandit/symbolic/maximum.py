@@ -54,7 +54,7 @@ def _best_plays(bandit: Bandit, chances: Any, n: int, worth: Callable[[Fraction]
         for total in layer:
             options = [[below[total + payoff] for payoff in row] for row in bandit.payoffs]
             if sum(prod(map(len, arm)) for arm in options) > MAX_CANDIDATES:
-                raise LimitError(f"n: {n} leaves too many undominated strategies; about {done} would fit")
+                raise LimitError(f"horizon: {n} leaves too many undominated strategies; about {done} would fit")
             best[total] = _undominated(
                 [
                     tuple(
@@ -96,7 +96,7 @@ def undominated_parts(bandit: Bandit, n: int, worth: Callable[[Fraction], Fracti
         for chances, rates in cases
     ]
     if sum(len(plays) for plays, _ in found) > MAX_PIECES:
-        raise LimitError(f"n: {n} leaves more than {MAX_PIECES} undominated strategies; {n - 1} might fit")
+        raise LimitError(f"horizon: {n} leaves more than {MAX_PIECES} undominated strategies; {n - 1} might fit")
     return ((partial(form, play, rates), [()]) for plays, rates in found for play in plays)
 
 

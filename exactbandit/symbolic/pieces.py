@@ -69,7 +69,8 @@ def merged(parts: Iterable[Part], ring: Polynomials, domain: Clause) -> list[Pie
             candidates.append(piece)
             pieces.append(piece)
     for piece, clauses in zip(pieces, tidy([piece.clauses for piece in pieces], domain), strict=True):
-        piece.clauses = list({frozenset(tests): tests for tests in clauses}.values())
+        distinct = {frozenset(tests): tests for tests in clauses}
+        piece.clauses = [tests for key, tests in distinct.items() if not any(other < key for other in distinct)]
     pieces = [piece for piece in pieces if piece.clauses]
     if len(pieces) == 1:
         pieces[0].clauses = [()]

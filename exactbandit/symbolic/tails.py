@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from .partitions import Indices, Pull
 
 LIMB_BITS = 61  # three limbs add up without overflow
-CHUNK_BYTES = 1 << 17  # polynomials are combined in batches that stay in the processor's cache
+CHUNK_BYTES = 1 << 18  # polynomials are combined in batches that stay in the processor's cache
 
 Blocks = NDArray[np.int64]  # polynomial, limb, coefficient
 Needed = dict[tuple[int, int], NDArray[np.bool_]]  # by state (p, q), a mark for each play

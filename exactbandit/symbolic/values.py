@@ -6,13 +6,14 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from ..base.errors import InputError, within_limit
+from ..base.errors import InputError, LimitError, too_large, within_limit
 from ..base.symbols import Scalar
 from ..exact.priors import Segment, optimal_segments, strategy_segments
+from ..exact.solutions import final_utilities
 from ..model.bandits import Bandit, Feldman
 from ..model.scalars import free_symbols, substitute
 from ..model.strategies import Likeliest, Myopic, Optimal, Strategy, split_opening
-from ..model.utilities import Tabulated, Utility
+from ..model.utilities import Tabulated, Utility, total
 from . import maximum
 from .blind import blind_part
 from .formula import Formula, Point, Source
@@ -24,8 +25,7 @@ from .orders import slopes
 from .pieces import Part
 from .rings import Ring
 
-MAX_HORIZON = 1000  # before each method's own limit
-MAX_TOTALS = 100_000
+MAX_HORIZON = 48  # no method goes further, and most have a shorter limit of their own
 
 
 @dataclass(frozen=True)
@@ -35,20 +35,11 @@ class Question:
     n: int
     worth: dict[Fraction, Scalar]  # the utility of each total payoff that n pulls can have
 
-    @classmethod
-    def of(cls, bandit: Bandit, n: int, utility: Utility, fund: Scalar, weights: Any = None) -> "Question":
-        within_limit("n", n, MAX_HORIZON, "a formula")
-        payoffs, totals = set().union(*bandit.payoffs), {Fraction(0)}
-        for _ in range(n):
-            totals = {total + payoff for total in totals for payoff in payoffs}
-            within_limit("the number of totals", len(totals), MAX_TOTALS, "a formula")
-        return cls(bandit, weights or bandit.prior, n, {total: utility(fund + total) for total in sorted(totals)})
-
     def subs(self, point: Point) -> "Question":
         weights = [substitute(weight, point) for weight in self.weights]
         if any(isinstance(weight, Fraction) and weight < 0 for weight in weights):
             raise InputError("values: the point is outside the domain, where no weight is negative")
-        worth = {total: substitute(value, point) for total, value in self.worth.items()}
+        worth = {payoff: substitute(value, point) for payoff, value in self.worth.items()}
         return Question(self.bandit.subs(point), weights, self.n, worth)
 
     @property
@@ -128,7 +119,7 @@ def _optimal(question: Question) -> Formula:
         raise InputError("utility: with symbolic parameters, V needs values that are rational or plainly monotone")
     if not (isinstance(bandit, Feldman) or bandit.rational_laws):
         raise InputError("bandit: V for symbolic laws is known only for Feldman's bandit")
-    within_limit("n", n, maximum.MAX_HORIZON, "a maximum over undominated strategies")
+    within_limit("horizon", n, maximum.MAX_HORIZON, "a maximum over undominated strategies")
     parts = maximum.undominated_parts(bandit, n, question.worth.__getitem__)
     return maximum.Maximum(parts, source, "V is the maximum over all undominated strategies.")
 
@@ -138,15 +129,29 @@ def _difference(question: Question) -> Formula:
     return Formula(parts, question.source(_difference))
 
 
+def _ask(
+    method: Callable[[Question], Formula], bandit: Bandit, n: int, utility: Utility, fund: Scalar, weights: Any = None
+) -> Formula:
+    if n <= MAX_HORIZON:
+        return method(Question(bandit, weights or bandit.prior, n, final_utilities(bandit, n, utility, fund)))
+    # The method knows its own limit, and is asked for it before a long table of the utility is made.
+    longer, limit = MAX_HORIZON + 1, MAX_HORIZON
+    try:
+        method(Question(bandit, weights or bandit.prior, longer, final_utilities(bandit, longer, total, Fraction(0))))
+    except LimitError as error:
+        limit = error.limit or limit
+    raise too_large("horizon", n, limit, "this formula")
+
+
 def strategy_formula(bandit: Bandit, strategy: Strategy, n: int, utility: Utility, fund: Scalar) -> Formula:
     """W, the expected utility of n pulls of the strategy."""
     strategy.check(bandit)
-    return _played(strategy, Question.of(bandit, n, utility, fund))
+    return _ask(partial(_played, strategy), bandit, n, utility, fund)
 
 
 def optimal_formula(bandit: Bandit, n: int, utility: Utility, fund: Scalar) -> Formula:
     """V, the greatest expected utility of n pulls."""
-    return _optimal(Question.of(bandit, n, utility, fund))
+    return _ask(_optimal, bandit, n, utility, fund)
 
 
 def difference_formula(
@@ -155,4 +160,4 @@ def difference_formula(
     """The paper's Delta_n = W(L) - W(R), or with weights (t_X, t_Y) its homogeneous form D_n."""
     if not isinstance(bandit, Feldman):
         raise InputError("bandit: a formula for Delta_n or D_n needs Feldman's bandit")
-    return _difference(Question.of(bandit, n, utility, fund, weights))
+    return _ask(_difference, bandit, n, utility, fund, weights)
