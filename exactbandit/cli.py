@@ -39,6 +39,7 @@ problem_options = _options(
     click.option("--beta", metavar="B", help="The other arms' rate, likewise."),
     click.option("--prior", metavar="P", help="The chance that the first arm is odd, or a list with commas."),
     click.option("--assume", metavar="ORDER", help="'alpha >= beta' or 'alpha <= beta'."),
+    click.option("--at-least", "k", metavar="K", help="The utility is P(S_n >= K)."),
     click.option("--utility", metavar="F", help="A formula in x, such as 'min(x, 3)' or 'x == 1'."),
     click.option("--fund", default="0", metavar="X", help="The initial fund.  [default: 0]"),
     click.option("--strategy", default="myopic", metavar="S", help="myopic (default), likeliest, thompson, ..."),
@@ -72,8 +73,14 @@ def _destination(out: str | None) -> None:
         raise eb.InputError(f'out: cannot write "{out}": it is a folder, or its folder does not exist')
 
 
+def _goal(k: str | None, utility: str | None) -> object:
+    if k is not None and utility is not None:
+        raise eb.InputError("give only one of --at-least K and --utility F")
+    return utility if k is None else eb.at_least(k)
+
+
 def _report(proof: eb.Proof) -> int:
-    click.echo(proof.statement)
+    click.echo(proof)
     if proof.sha256:
         click.echo(f"SHA-256 of the unpacked certificate: {proof.sha256}")
     return STATUS[proof.verdict]
@@ -94,6 +101,7 @@ def commands() -> None:
 @worker_options
 def prove(
     horizon: str,
+    k: str | None,
     utility: str | None,
     fund: str,
     strategy: str,
@@ -104,7 +112,7 @@ def prove(
 ) -> int:
     """Prove or refute that a strategy is optimal for every n up to N.
 
-    Without --utility, the claim is that it maximises P(S_n >= k) for every k.
+    Without --at-least or --utility, the claim is that it maximises P(S_n >= k) for every k.
     """
     from .proving.checkpoints import Checkpoints
 
@@ -112,7 +120,7 @@ def prove(
     bandit, folder = eb.Feldman(**model), out and f"{out}.shards"
     with _executor(scheduler) as executor:
         proof = eb.prove(
-            bandit, horizon, strategy, utility, fund, executor=executor, workers=workers, checkpoint=folder
+            bandit, horizon, strategy, _goal(k, utility), fund, executor=executor, workers=workers, checkpoint=folder
         )
     status = _report(proof)
     if out and folder and proof.sha256:
@@ -159,20 +167,18 @@ def table(file: str, out: str | None, workers: Any, scheduler: str | None, **sty
 
 @commands.command()
 @problem_options
-@click.option("--at-least", "k", metavar="K", help="The utility is P(S_n >= K).")
 @click.option("--digits", metavar="D", help="Give intervals with this many digits, for an irrational utility.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object, with exact strings.")
 def value(
     horizon: str, k: str | None, utility: str | None, fund: str, strategy: str, digits: Any, as_json: bool, **model: Any
 ) -> int:
     """The optimal value V, and the value W of a strategy."""
-    if (k is None) == (utility is None):
-        raise eb.InputError("give exactly one of --at-least K and --utility F")
+    if (goal := _goal(k, utility)) is None:
+        raise eb.InputError("give --at-least K or --utility F")
     from .base.numbers import read_integer
     from .model.strategies import read_strategy
 
     bandit, n = eb.Feldman(**model), read_integer(horizon, "horizon", minimum=0)
-    goal = utility if k is None else eb.at_least(k)
     rule = read_strategy(strategy)
     answers = {"V": eb.optimal_value(bandit, n, goal, fund, digits=digits)}
     answers["W"] = eb.value(bandit, rule, n, goal, fund, digits=digits)

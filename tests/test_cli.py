@@ -1,6 +1,7 @@
 """The command line, as a user runs it."""
 
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -33,6 +34,7 @@ def run(capsys, monkeypatch, tmp_path):
     ("options", "status", "word"),
     [
         ([], 0, "Proved"),
+        (["--at-least", "2"], 0, "Proved"),
         (["--arms", "3", "--prior", "1/2, 1/3, 1/6"], 0, "Proved"),
         (["--utility", "x==1"], 1, "Refuted"),
     ],
@@ -40,7 +42,7 @@ def run(capsys, monkeypatch, tmp_path):
 def test_prove_check_and_table_agree(run, options, status, word, tmp_path):
     code, said, _ = run("prove", "--horizon", "4", "--out", "c.gz", *options)
     assert code == status and said.startswith(word)
-    assert run("check", "c.gz") == (status, said.removesuffix("Saved c.gz\n"), "")
+    assert run("check", "c.gz") == (status, re.sub(" The utility was given as: x==1.|Saved c.gz\n", "", said), "")
     assert run("table", "c.gz", "--standalone", "--out", "t.tex")[0] == 0
     assert (tmp_path / "t.tex").read_text() == eb.check("c.gz").latex(standalone=True)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["c.gz", "t.tex"]

@@ -67,6 +67,7 @@ WITH_TEXT = {
     "law": lambda: eb.law(BANDIT, OWN, 2),
     "comparison": lambda: eb.compare(BANDIT, {HOSTILE: eb.myopic}, 2, GOAL),
     "all priors": lambda: eb.all_priors(KELLEY, OWN, 2, GOAL),
+    "refutation": lambda: eb.prove(BANDIT, 2, OWN),
     "proof without a certificate": lambda: eb.prove(BANDIT, 2, OWN, "log(1 + x)"),
 }
 
@@ -74,6 +75,7 @@ LARGE = {
     "number": lambda: eb.Exact(3**9000, 7**5000),
     "interval": lambda: eb.value(BANDIT, eb.myopic, 1, "log(1 + x)", digits=5000),
     "formula": lambda: eb.value(eb.Feldman(), eb.myopic, 14, eb.at_least(7)),
+    "formula with many cells": lambda: eb.value(eb.Feldman(), eb.myopic, 18, eb.at_least(9)),
     "polynomial": lambda: eb.value(eb.Feldman(), eb.play_the_winner, 30, eb.at_least(15)),
     "piece": lambda: eb.value(eb.Feldman(), eb.play_the_winner, 30, eb.at_least(15))[0],
     "table": lambda: eb.Table(["k", "value"], [[k, eb.Exact(3**300 + k, 7**200)] for k in range(2000)]),
@@ -83,14 +85,8 @@ LARGE = {
 }
 
 
-def each(cases, faults):
-    """Run a test on every case. `faults` gives the reason for each that is known to fail."""
-    marks = {
-        name: pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True) for name, reason in faults.items()
-    }
-    return pytest.mark.parametrize(
-        "make", [pytest.param(make, id=name, marks=marks.get(name, ())) for name, make in cases.items()]
-    )
+def each(cases):
+    return pytest.mark.parametrize("make", cases.values(), ids=cases.keys())
 
 
 def displayed(thing):
@@ -125,13 +121,7 @@ def test_every_public_function_has_a_case():
     assert functions <= OBJECTS.keys() | SHOWN_ELSEWHERE | PLAIN_DATA
 
 
-@each(
-    OBJECTS,
-    {
-        "set of priors": r"its LaTeX has \allowbreak, which MathJax shows in red",
-        "piece with long numbers": r"its LaTeX has \allowbreak, which MathJax shows in red",
-    },
-)
+@each(OBJECTS)
 def test_displays_as_mathematics_or_a_table(make):
     forms = displayed(make())
     assert " at 0x" not in forms.pop("text/plain") and forms
@@ -146,13 +136,7 @@ def test_displays_as_mathematics_or_a_table(make):
             assert runs and all(run.count(r"\(") == run.count(r"\)") for run in runs)
 
 
-@each(
-    WITH_TEXT,
-    {
-        "strategy": "MathJax typesets dollar signs in the name",
-        "proof without a certificate": "MathJax typesets dollar signs in the name",
-    },
-)
+@each(WITH_TEXT)
 def test_users_text_stays_text(make):
     page = Page(displayed(make())["text/html"])
     assert "img" not in page.tags and HOSTILE in "".join(page.visible + page.hidden)
@@ -160,14 +144,7 @@ def test_users_text_stays_text(make):
     assert not any("$a$" in run or r"\(b\)" in run for run in page.visible)
 
 
-@each(
-    LARGE,
-    {
-        "interval": "it shows every digit",
-        "piece": "it shows every term",
-        "law": "its plain text, which the notebook also stores, has every row",
-    },
-)
+@each(LARGE)
 def test_a_large_result_shows_a_summary(make):
     forms = displayed(make())
     assert len(forms["text/plain"]) < 10_000
@@ -198,3 +175,8 @@ def test_a_fraction_has_no_idle_brackets():
 def test_a_table_that_cannot_be_shown_says_why(columns, rows, message):
     with pytest.raises(eb.InputError, match=message):
         str(eb.Table(columns, rows))
+
+
+def test_a_long_report_is_short_as_a_repr_and_whole_in_print():
+    report = eb.all_priors(BANDIT, eb.myopic, 12, eb.total)
+    assert repr(report).count("\n") < 30 < len(report.table().rows) < str(report).count("\n")

@@ -194,6 +194,33 @@ def test_a_certain_prior_gives_one_polynomial():
     assert {piece.polynomial for piece in eb.optimal_value(eb.Feldman(prior=0), 4, eb.total)} == {4 * a, 4 * b}
 
 
+def test_regions_in_one_symbol_run_from_left_to_right():
+    formula = eb.delta(eb.Feldman("7/10", "2/5"), 3, eb.at_least(2))
+    assert (np.diff(formula.piece_index(np.linspace(0, 1, 999))) >= 0).all() and len(formula) > 3
+
+
+def test_a_test_and_its_opposite_cancel():
+    formula = eb.value(eb.Feldman(arms=3, prior=["1/3"] * 3), eb.myopic, 3, eb.at_least(2))
+    assert all(len(piece.clauses) == 1 for piece in formula)
+
+
+def test_arithmetic_and_keywords():
+    best = eb.optimal_value(eb.Feldman(), 3, eb.at_least(2))
+    assert best - tail(3, 2) == 0 and (1 - best).subs({a: 1, b: 0, xi: 0}) == 0
+    assert best.numpy()(0.7, xi=0.6, β=0.4) == pytest.approx(0.631)
+    assert sympy.latex(best).startswith(r"\begin{cases}")
+
+
+def test_an_interrupted_reading_loses_no_piece(monkeypatch):
+    from exactbandit.symbolic.regions import Chamber
+
+    formula, calls, clause = eb.value(eb.Feldman(arms=3), eb.myopic, 3, eb.total), itertools.count(), Chamber.clause
+    monkeypatch.setattr(Chamber, "clause", lambda *arguments: clause(*arguments) if next(calls) != 25 else 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        len(formula)
+    assert len(formula) == len(eb.value(eb.Feldman(arms=3), eb.myopic, 3, eb.total))
+
+
 def test_symbols_come_back_as_given():
     p, q = sympy.Symbol("p", positive=True), sympy.Dummy("q")
     formula = eb.value(eb.Feldman(p, q, "1/2"), eb.myopic, 2, eb.at_least(1))
@@ -290,6 +317,7 @@ def test_cell_points_meet_every_piece_and_lie_on_no_wall():
     [
         ({"alpha": 2, "beta": 0, "xi": 0}, "outside the domain"),
         ({"alpha": 2}, r"alpha.* must lie in \[0, 1\]"),
+        (3, "give a dict"),
         ({"gamma": 1}, "not among the symbols"),
         ({"alpha": 2 / 3}, "alpha"),
     ],

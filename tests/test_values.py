@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 from problems import funds, horizon, problems, ties, utilities
 
 import exactbandit as eb
+from exactbandit.base.enclosures import enclose, sign
 from exactbandit.exact import bellman, forward
 from exactbandit.exact.blocks import Layout
-from exactbandit.exact.enclosures import enclose, sign
 from exactbandit.exact.plans import plan
 
 STANDARD = eb.Feldman("7/10", "2/5", "3/5")

@@ -1,14 +1,13 @@
 """The steps of a formula that leave the rationals. Signs of constants are decided by rigorous enclosures."""
 
 import math
-from fractions import Fraction
 from functools import reduce
 
-import flint
 import sympy
 
 from .digits import height
-from .errors import InputError, LimitError, within_limit
+from .enclosures import enclose, sign
+from .errors import InputError, LimitError, UndecidedError, within_limit
 from .sizes import power_size, size, within_size
 from .symbols import Scalar, from_sympy, to_sympy
 
@@ -17,8 +16,6 @@ MAX_ROOT = 1000
 
 MAX_RADICAND_DIGITS = 600
 """sympy tries to factor what stands under a root or log, so that is kept shorter than other numbers."""
-
-_PRECISIONS = (128, 2048, 2**17)
 
 
 def apply(function: str, scalars: list[Scalar], name: str) -> Scalar:
@@ -84,10 +81,10 @@ def compare(left: Scalar, right: Scalar, name: str) -> int:
 def _power(base: sympy.Expr, exponent: sympy.Expr, name: str) -> sympy.Expr:
     within_size(power_size(base, exponent), name)
     if base.is_number and not (exponent.is_Integer and exponent >= 0):
-        sign = _sign(base, name)
-        if sign < 0 and not exponent.is_Integer:
+        side = _sign(base, name)
+        if side < 0 and not exponent.is_Integer:
             raise InputError(f"{name}: a root or fractional power of a negative number is not real")
-        if sign == 0:
+        if side == 0:
             if not exponent.is_number or _sign(exponent, name) < 0:
                 raise InputError(f"{name}: division by zero")
             return sympy.Integer(1 - _sign(exponent, name))
@@ -104,45 +101,19 @@ def _within_radicand(radicand: sympy.Expr, digits: int, name: str) -> None:
 
 
 def _sign(constant: sympy.Expr, name: str) -> int:
-    if constant.is_Rational:
-        return int(constant.p > 0) - int(constant.p < 0)
-    for precision in _PRECISIONS:
-        with flint.ctx.workprec(precision):
-            ball = _enclose(constant, name)
-        if ball > flint.arb(0) or ball < flint.arb(0):
-            return 1 if ball > flint.arb(0) else -1
-        # No enclosure can show equality, but multiplying out shows log(8) - 3*log(2) = 0.
-        if precision == _PRECISIONS[1] and sympy.expand(constant) == 0:
-            return 0
-    raise InputError(f"{name}: cannot decide whether two irrational numbers here are equal; simplify the formula")
+    try:
+        return sign(constant, name)
+    except UndecidedError:
+        raise InputError(
+            f"{name}: cannot decide whether two irrational numbers here are equal; simplify the formula"
+        ) from None
 
 
 def _floor(constant: sympy.Expr, name: str) -> sympy.Expr:
-    for precision in _PRECISIONS:
-        with flint.ctx.workprec(precision):
-            ball = _enclose(constant, name)
-        if ball.is_finite() and ball.rad() < flint.arb(0.25) and abs(ball) < flint.arb(2) ** precision:
-            mantissa, exponent = ball.mid().man_exp()
-            nearest = round(int(mantissa) * Fraction(2) ** max(int(exponent), -4 * precision))
-            return sympy.Integer(nearest - (_sign(constant - nearest, name) < 0))
-    raise LimitError(f"{name}: the number to be rounded is too large")
-
-
-def _enclose(constant: sympy.Expr, name: str) -> flint.arb:
-    if constant.is_Rational:
-        return flint.arb(flint.fmpq(int(constant.p), int(constant.q)))
-    if constant == sympy.E:
-        return flint.arb(1).exp()
-    balls = [_enclose(argument, name) for argument in constant.args]
-    match constant.func:
-        case sympy.Add:
-            return sum(balls[1:], balls[0])
-        case sympy.Mul:
-            return math.prod(balls[1:], start=balls[0])
-        case sympy.Pow:
-            return balls[0] ** balls[1]
-        case sympy.exp:
-            return balls[0].exp()
-        case sympy.log:
-            return balls[0].log()
-    raise InputError(f"{name}: the value is not a real number built from roots, exp and log")
+    try:
+        _, high = enclose(constant, 2, name)
+    except UndecidedError:
+        raise LimitError(f"{name}: the number to be rounded is too large") from None
+    # The enclosure is narrower than 1, so it holds no integer but this one.
+    nearest = high // 4
+    return sympy.Integer(nearest - (_sign(constant - nearest, name) < 0))

@@ -7,11 +7,11 @@ from fractions import Fraction
 from math import lcm
 from typing import Any, TypeVar
 
+from ..base.enclosures import SIGN_BITS, enclose, linear_form
 from ..base.errors import InputError, UndecidedError, shorten
 from ..base.expressions import Scalar, to_sympy
 from ..model.scalars import add_scalars, free_symbols
 from .bellman import Induction, check_horizon, greatest
-from .enclosures import SIGN_BITS, enclose, linear_form
 
 Result = TypeVar("Result")
 

@@ -8,10 +8,11 @@ from fractions import Fraction
 from math import ceil, floor, log2
 from typing import Any
 
+from ..base.enclosures import sign
 from ..base.expressions import read_scalar
 from ..base.numbers import write_rational
+from ..typeset.folds import folded
 from ..typeset.number import Exact
-from .enclosures import sign
 
 
 class Interval:
@@ -54,3 +55,12 @@ class Interval:
 
     def _repr_latex_(self) -> str | None:
         return rf"$\text{{in the interval }} [{self._ends()}]$" if self.digits <= 40 else None
+
+    def _repr_html_(self) -> str | None:
+        return None if self.digits <= 40 else folded(self._summary(), repr(self))
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self) if self.digits <= 200 else f"{self._summary()}; print() shows them")
+
+    def _summary(self) -> str:
+        return f"An interval near {self.low.decimal()}, whose ends have {self.digits + 1:,} decimal places"

@@ -9,6 +9,7 @@ from math import ceil, log
 from operator import sub
 from typing import Any
 
+from ..base.enclosures import enclose
 from ..base.errors import LimitError, UndecidedError, within_limit
 from ..base.expressions import Scalar, to_sympy
 from ..base.progress import progress
@@ -20,7 +21,6 @@ from ..model.utilities import AtLeast, Total, Utility
 from .bellman import Induction, check_horizon
 from .blocks import Layout, possible_totals
 from .coding import Coding, solve
-from .enclosures import enclose
 from .forward import final_reach, total_law
 from .solutions import final_utilities, resolve
 

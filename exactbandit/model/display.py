@@ -30,6 +30,9 @@ class Report(Tabular):
     """An answer that also prints as its table."""
 
     def __repr__(self) -> str:
+        return repr(self.table())
+
+    def __str__(self) -> str:
         return str(self.table())
 
 

@@ -6,7 +6,6 @@ the strategy cannot tell them apart.
 
 from __future__ import annotations
 
-import html
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
@@ -14,6 +13,7 @@ from typing import Any, TypeAlias, final
 
 from ..base.errors import InputError
 from ..base.numbers import read_probability, read_rational, write_rational
+from ..typeset.text import escape_html
 from .bandits import Bandit, BetaBandit, Model
 from .indices import best_arm_chances, gittins_leaders, ucb_leaders
 from .scalars import read_list
@@ -54,7 +54,7 @@ class Strategy(ABC):
         return f"<strategy: {self.name}>"
 
     def _repr_html_(self) -> str:
-        return f"strategy: <b>{html.escape(self.name)}</b>"
+        return f"strategy: <b>{escape_html(self.name)}</b>"
 
 
 class TieBreaking(Strategy):

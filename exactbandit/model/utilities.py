@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import html
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
@@ -13,6 +12,7 @@ from ..base.errors import InputError, shorten
 from ..base.expressions import Scalar, read_function, read_scalar, symbol, to_sympy
 from ..base.numbers import read_rational, write_rational
 from ..typeset.latex import math
+from ..typeset.text import escape_html
 from .scalars import read_list, write_scalar
 
 
@@ -39,7 +39,7 @@ class Utility(ABC):
         return formula and rf"$\varphi(x) = {formula}$"
 
     def _repr_html_(self) -> str | None:
-        return None if self._latex() else f"utility: {html.escape(self.name)}"
+        return None if self._latex() else f"utility: {escape_html(self.name)}"
 
 
 class AtLeast(Utility):

@@ -12,10 +12,9 @@ import numpy as np
 from ..base.errors import InputError, within_limit
 from ..exact.priors import strategy_segments
 from ..model.bandits import Model, read_bandit
-from ..model.scalars import read_list
 from ..model.strategies import Optimal, myopic, read_strategy, strategy_L, strategy_R
 from ..model.utilities import read_utility
-from ..questions.arguments import read_horizon, read_rational_bandit
+from ..questions.arguments import read_horizon, read_rational_bandit, read_strategies
 from ..questions.laws import optimal_tails, tails
 from ..questions.priors import PiecewiseLinear, all_priors
 from ..symbolic.formula import Formula
@@ -133,7 +132,7 @@ def plot_tails(bandit: Model, strategies: object, n: object, *, best: bool = Tru
     model, horizon = read_rational_bandit(bandit, "a plot of tails"), read_horizon(n)
     curves = [
         (name, optimal_tails(model, horizon) if _best_for_each(rule) else tails(model, rule, horizon))
-        for name, rule in _labelled(strategies)
+        for name, rule in read_strategies(strategies).items()
     ]
     ceiling = optimal_tails(model, horizon) if best else None
     ax = axes(ax, (5.4, 3.7))
@@ -148,17 +147,6 @@ def plot_tails(bandit: Model, strategies: object, n: object, *, best: bool = Tru
     ax.spines[["top", "right"]].set_visible(False)
     ax.legend(frameon=False, fontsize="small")
     return ax
-
-
-def _labelled(strategies: object) -> list[tuple[str, Any]]:
-    if isinstance(strategies, Mapping):
-        labelled = [(str(name), read_strategy(rule)) for name, rule in strategies.items()]
-    else:
-        rules = map(read_strategy, read_list(strategies, "strategies", "strategies"))
-        labelled = [(rule.name, rule) for rule in rules]
-    if not labelled:
-        raise InputError("strategies: expected at least one")
-    return labelled
 
 
 def _best_for_each(rule: object) -> bool:

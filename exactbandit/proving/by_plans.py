@@ -10,11 +10,11 @@ from math import comb
 from typing import Any
 
 from .. import checker
+from ..base.enclosures import sign
 from ..base.errors import LimitError, UndecidedError, within_limit
 from ..base.progress import progress
 from ..base.symbols import Scalar
 from ..exact import values as exact
-from ..exact.enclosures import sign
 from ..exact.plans import plan
 from ..exact.priors import Segment, optimal_segments, strategy_segments, switching_priors
 from ..model.bandits import Bandit, Model

@@ -9,6 +9,7 @@ from ..model.bandits import Bandit, BetaBandit, Feldman, Model
 from ..model.states import State
 from ..model.strategies import Choice, Likeliest, Myopic, Strategy
 
+Payoffs = Sequence[Sequence[Fraction]]
 Plan = Sequence[Sequence[tuple[int, Fraction, Sequence[int | None]]]]
 
 
@@ -59,7 +60,9 @@ class Planned(Strategy):
     name = "the better strategy of the witness"
     memory = 0
 
-    def __init__(self, written: list[Any]) -> None:
+    def __init__(self, written: list[Any], listed: Payoffs, payoffs: Payoffs) -> None:
+        """The plan's outcomes follow `listed`. A bandit's `payoffs` may have more, since a sure win keeps its loss."""
+        self._listed, self._payoffs = listed, payoffs
         self._chances = [{arm: read_rational(chance, "plan") for arm, chance, _ in node} for node in written]
         self._following = [{arm: following for arm, _, following in node} for node in written]
 
@@ -68,4 +71,4 @@ class Planned(Strategy):
 
     def remember(self, memory: Any, arm: int, outcome: int) -> Hashable:
         following = None if memory is None else self._following[memory].get(arm)
-        return following and following[outcome]
+        return dict(zip(self._listed[arm], following or (), strict=False)).get(self._payoffs[arm][outcome])

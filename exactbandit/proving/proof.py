@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import gzip
 import hashlib
-import html
 import io
 import json
 import os
@@ -16,11 +14,11 @@ from .. import checker
 from ..base.errors import InputError
 from ..base.files import atomic_write
 from ..base.numbers import read_integer
-from ..model.bandits import Model
+from ..model.bandits import Feldman, Model
 from ..model.strategies import Strategy
 from ..typeset.number import Exact
 from ..typeset.table import Table
-from . import tables
+from . import statements, tables
 from .encoding import Planned, read_bandit
 
 Verdict = Literal["proved", "refuted", "undecided"]
@@ -69,23 +67,36 @@ class Proof:
     def __init__(
         self, verdict: Verdict, statement: str, certificate: Certificate | None = None, witness: Witness | None = None
     ) -> None:
-        self.verdict, self.statement, self.witness = verdict, statement, witness
-        self._certificate = certificate
+        self.verdict, self.statement = verdict, statement
+        self._certificate, self._witness = certificate, witness
+        self._point: dict[Any, Exact] = {}
+        self._note = ""  # what the prover knows and the certificate does not: the names of what it tabulates
 
     @classmethod
     def of_report(cls, report: checker.Report, packed: bytes, point: dict[Any, Exact] | None = None) -> Proof:
         """What the checker has accepted."""
         certificate = Certificate(packed, report.claim, [finding.facts for finding in report.findings])
-        if report.claim.verdict == "proved":
-            return cls("proved", report.statement, certificate)
-        with gzip.open(io.BytesIO(packed), "rt", encoding="utf-8-sig") as text:
-            shard = json.loads(list(text)[1])
-        k, ours, theirs = (
-            number and Exact(checker.number(number)) for number in [shard["threshold"], *shard["values"]]
-        )
-        better = Planned(shard["better"])
-        witness = Witness(read_bandit(shard["bandit"]), shard["pulls"], k, ours, theirs, better, point or {})
-        return cls("refuted", report.statement, certificate, witness)
+        proof = cls("proved" if report.claim.verdict == "proved" else "refuted", report.statement, certificate)
+        proof._point = point or {}
+        return proof
+
+    def naming(self, strategy: str, utility: str) -> Proof:
+        """This proof, told the names of its strategy and utility."""
+        if self._certificate:
+            claim = self._certificate.claim
+            names = ("strategy", claim.strategy, strategy), ("utility", claim.utility, utility)
+            self._note = " ".join(f"The {what} was given as: {name}." for what, kind, name in names if kind == "table")
+        return self
+
+    @cached_property
+    def witness(self) -> Witness | None:
+        if self.verdict != "refuted" or self._certificate is None:
+            return self._witness
+        shard = json.loads(list(checker.lines(io.BytesIO(self._certificate.packed), hashlib.sha256()))[1])
+        k, ours, theirs = (text and Exact(checker.number(text)) for text in [shard["threshold"], *shard["values"]])
+        bandit = read_bandit(shard["bandit"])
+        better = Planned(shard["better"], self._certificate.claim.bandit.payoffs, bandit.payoffs)
+        return Witness(bandit, shard["pulls"], k, ours, theirs, better, self._point)
 
     @property
     def sha256(self) -> str | None:
@@ -122,16 +133,18 @@ class Proof:
         claim = self._certificate and self._certificate.claim
         summary = self.table().body(caption, label)
         more = [*tables.utility(claim), *tables.obligations(claim, depth)] if claim else []
-        more += [tables.plan(self.witness)] if self.witness else []
-        return tables.page(self.statement, self.sha256, [summary, *(table.body() for table in more)], standalone)
+        if self.witness:
+            more += [self.witness.bandit.table()] * (not isinstance(self.witness.bandit, Feldman))
+            more.append(tables.plan(self.witness))
+        bodies = [summary, *(table.body() for table in more)]
+        return statements.page(self.statement, self._note, self.sha256, bodies, standalone)
 
     def __str__(self) -> str:
-        return self.statement
+        return f"{self.statement} {self._note}".rstrip()
 
     def __repr__(self) -> str:
-        return self.statement if len(self.statement) < 2000 else f"{self.statement[:2000]}… print() shows it all."
+        return str(self) if len(str(self)) < 2000 else f"{str(self)[:2000]}… print() shows it all."
 
     def _repr_html_(self) -> str:
-        verdict, _, rest = html.escape(repr(self)).partition(":")
         table = self.table()._repr_html_() if self._certificate or self.witness else ""
-        return f'<p style="overflow-wrap:anywhere"><b>{verdict}:</b>{rest}</p>{table}'
+        return statements.paragraph(self.statement, self._certificate is not None, self._note) + table

@@ -11,6 +11,7 @@ from .. import checker
 from ..base.errors import InputError, LimitError, UndecidedError, within_limit
 from ..base.expressions import read_scalar
 from ..base.numbers import read_integer
+from ..base.symbols import Scalar
 from ..model.bandits import ORDERS, Bandit, Feldman, Model, read_bandit
 from ..model.strategies import Likeliest, Myopic, Strategy, myopic, read_strategy
 from ..model.utilities import read_utility
@@ -63,9 +64,10 @@ def prove(
     if problem.utility is None:
         problem = replace(problem, fund=Fraction(0))  # a fund only renames the thresholds
     try:
-        return _decide(problem, Resources(executor, workers, None if checkpoint is None else Checkpoints(checkpoint)))
+        proof = _decide(problem, Resources(executor, workers, None if checkpoint is None else Checkpoints(checkpoint)))
     except UndecidedError as error:
         return Proof("undecided", f"Undecided: {error}.")
+    return proof.naming(problem.strategy.name, problem.utility.name if problem.utility else "")
 
 
 def _decide(problem: Problem, resources: Resources) -> Proof:
@@ -76,6 +78,8 @@ def _decide(problem: Problem, resources: Resources) -> Proof:
     by_plans = bandit.rational and (bandit.arms not in SCALES or (small and problem.header("plans")))
     if isinstance(bandit, Feldman) and reach == problem.horizon and not by_plans:
         return _by_cells(problem, bandit, resources)
+    if problem.utility and not _has_numbers(problem.utility(problem.fund + bandit.payoffs[0][-1])):
+        raise InputError("utility: a claim can be decided only if its values are numbers, or plainly monotone")
     if bandit.rational:
         return decide_point(problem)
     if isinstance(bandit, Bandit) and _prior_alone_is_open(bandit) and problem.header("plans"):
@@ -96,6 +100,10 @@ def _longest_horizon(problem: Problem) -> int:
     if isinstance(bandit, Bandit) and _prior_alone_is_open(bandit):
         return longest(bandit, MAX_STATES_FOR_ALL_PRIORS)
     return longest(bandit)
+
+
+def _has_numbers(value: Scalar) -> bool:
+    return isinstance(value, Fraction) or bool(value.is_number)
 
 
 def _leads(problem: Problem) -> bool:

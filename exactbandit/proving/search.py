@@ -72,7 +72,7 @@ def search(problem: Problem, start: int) -> Proof:
             spent, tried = spent + (states(bandit, n) + 200) * len(problem.goals(n)), tried + 1
     return Proof(
         "undecided",
-        f"Undecided: on {bandit!r}, no method here proves the strategy {problem.strategy.name} optimal for "
-        f"n = {start}, and {tried:,} games at rational points gave no counterexample. "
-        "With numbers for the rates the claim can be decided.",
+        f"Undecided: on {bandit!r}, no method here settles the claim about {problem.strategy.name} from "
+        f"n = {start} on, and {tried:,} games at rational points gave no counterexample. "
+        "With rational numbers for all the parameters it can be decided.",
     )

@@ -1,4 +1,4 @@
-"""The tables of a proof, and the LaTeX page that holds them."""
+"""The tables of a proof."""
 
 from __future__ import annotations
 
@@ -9,12 +9,11 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from ..base.errors import within_limit
-from ..base.numbers import read_rational
 from ..checker import Claim
 from ..model.bandits import Feldman
 from ..model.display import arm_name
 from ..model.states import State, advance
-from ..typeset.latex import Math, document, escape, fragment, math, rational
+from ..typeset.latex import Math, math
 from ..typeset.table import Table
 
 if TYPE_CHECKING:
@@ -23,48 +22,6 @@ if TYPE_CHECKING:
 N, K = Math("n", "n"), Math("k", "k")
 MAX_DETAIL = {2: 8, 3: 4, 4: 3}  # by arms; with more, 2
 MAX_PLAN_ROWS = 200
-
-# The phrases of the checker's statements that are mathematics.
-_PHRASES = {
-    "alpha >= beta": r"\alpha \ge \beta",
-    "alpha <= beta": r"\alpha \le \beta",
-    "alpha": r"\alpha",
-    "beta": r"\beta",
-    "phi": r"\varphi",
-    "S_n": "S_n",
-    " in [0, 1]": r"{} \in [0, 1]",
-    ">=": r"\ge",
-    "<=": r"\le",
-}
-_TOKEN = "|".join([*map(re.escape, _PHRASES), r"\b[nkPE]\b", r"-?\d+(?:/\d+)?(?![-\d])", r"[=+()]"])
-
-
-def _typeset(statement: str) -> str:
-    """The statement, with each run of mathematics between dollar signs."""
-
-    def token(match: re.Match[str]) -> str:
-        if match[0][-1].isdigit():
-            return rational(read_rational(match[0], "a number"), stacked=False).latex
-        return _PHRASES.get(match[0], match[0]) + " "
-
-    def run(text: str) -> str:
-        # A bracket at either end that the run does not close belongs to the sentence.
-        start = "(" if text.startswith("(") and text.count("(") > text.count(")") else ""
-        end = ")" if text.endswith(")") and text.count(")") > text.count("(") else ""
-        inner = re.sub(_TOKEN, token, text.removeprefix(start).removesuffix(end)).strip()
-        return start + f"${inner}$" * bool(inner) + end
-
-    parts = re.split(rf"((?:{_TOKEN})(?: ?(?:{_TOKEN}))*)", statement)
-    return "".join(run(part) if place % 2 else escape(part) for place, part in enumerate(parts))
-
-
-def page(statement: str, sha256: str | None, bodies: Sequence[str], standalone: bool) -> str:
-    verdict, _, rest = statement.partition(":")
-    text = rf"{{\sloppy\noindent\textbf{{{escape(verdict)}:}}{_typeset(rest)}\par}}"
-    if sha256:
-        text += "\n" + rf"\smallskip\noindent SHA-256 of the unpacked certificate:\\ \texttt{{\small {sha256}}}\par"
-    body = "\n\n".join([text, *bodies])
-    return document(body) if standalone else fragment(body)
 
 
 def summary(claim: Claim, facts: Sequence[Any]) -> Table:

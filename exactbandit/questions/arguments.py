@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -10,6 +11,7 @@ from ..base.expressions import Scalar
 from ..base.numbers import read_integer
 from ..model.bandits import Bandit, Model, read_bandit, read_law
 from ..model.scalars import read_list
+from ..model.strategies import Strategy, read_strategy
 from ..typeset.number import Exact
 
 MAX_DIGITS = 5000
@@ -62,3 +64,16 @@ def read_rates(bandit: Model, rates: object) -> Bandit | None:
 def answer(value: Scalar) -> Any:
     """A scalar as users get it: an ``Exact`` if it is rational, and otherwise its sympy expression."""
     return Exact(value) if isinstance(value, Fraction) else value
+
+
+def read_strategies(strategies: object) -> dict[str, Strategy]:
+    """Strategies by name, from a list or from a dict with the user's own names."""
+    if isinstance(strategies, Mapping):
+        named = [(str(name), read_strategy(rule)) for name, rule in strategies.items()]
+    else:
+        named = [(rule.name, rule) for rule in map(read_strategy, read_list(strategies, "strategies", "strategies"))]
+    if not named:
+        raise InputError("strategies: expected at least one")
+    if len(dict(named)) < len(named):
+        raise InputError("strategies: two have the same name; pass a dict from names to strategies")
+    return dict(named)

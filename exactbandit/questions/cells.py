@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
+from ..base.enclosures import enclose
 from ..base.expressions import Scalar
-from ..exact.enclosures import enclose
 from ..typeset.number import Exact
 from ..typeset.table import Table
 

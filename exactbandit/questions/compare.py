@@ -6,19 +6,19 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
+from ..base.enclosures import sign
 from ..base.errors import InputError
 from ..base.expressions import Scalar, read_scalar
 from ..exact import values as exact
 from ..exact.blocks import possible_totals
-from ..exact.enclosures import sign
 from ..model.bandits import Model
 from ..model.display import Report
-from ..model.scalars import add_scalars, free_symbols, read_list, write_scalar
-from ..model.strategies import Strategy, read_strategy
+from ..model.scalars import add_scalars, free_symbols, write_scalar
+from ..model.strategies import Strategy
 from ..model.utilities import Utility, read_utility
 from ..typeset.latex import Math
 from ..typeset.table import Table
-from .arguments import answer, read_horizon, read_rational_bandit
+from .arguments import answer, read_horizon, read_rational_bandit, read_strategies
 from .cells import decimal
 
 
@@ -80,11 +80,5 @@ def compare(bandit: Model, strategies: object, n: object, utility: object, fund:
     (0, True)
     """
     model = read_rational_bandit(bandit, "a comparison")
-    if isinstance(strategies, Mapping):
-        named = {str(name): read_strategy(strategy) for name, strategy in strategies.items()}
-    else:
-        listed = [read_strategy(strategy) for strategy in read_list(strategies, "strategies", "strategies")]
-        named = {strategy.name: strategy for strategy in listed}
-        if len(named) < len(listed):
-            raise InputError("strategies: two have the same name; pass a dict from names to strategies")
+    named = read_strategies(strategies)
     return Comparison(model, named, read_horizon(n), read_utility(utility), read_scalar(fund, "fund"))

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
+from ..base.enclosures import sign
 from ..base.errors import InputError, UndecidedError, within_limit
 from ..base.expressions import Scalar, read_scalar, read_scalars
 from ..exact import values as exact
-from ..exact.enclosures import sign
 from ..model.bandits import Bandit, Feldman, Model, read_bandit
 from ..model.display import Report
 from ..model.scalars import add_scalars, free_symbols, is_negative, write_scalar

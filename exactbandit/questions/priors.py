@@ -17,6 +17,7 @@ from ..model.display import Report
 from ..model.strategies import read_strategy
 from ..model.utilities import read_utility
 from ..typeset.latex import Math, rational
+from ..typeset.markup import cell_html
 from ..typeset.number import Exact
 from ..typeset.table import Table
 from .arguments import read_horizon
@@ -70,8 +71,8 @@ class PriorSet:
     def __repr__(self) -> str:
         return " U ".join(span.math().text for span in self.spans) or "no priors"
 
-    def _repr_latex_(self) -> str | None:
-        return f"${self.latex()}$" if len(self.spans) <= 10 else None
+    def _repr_html_(self) -> str:
+        return cell_html(Math(self.latex(), repr(self)))
 
 
 class PiecewiseLinear(Report):

@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from ..base.enclosures import enclose
 from ..base.expressions import Scalar, read_scalar
 from ..exact import values as exact
-from ..exact.enclosures import enclose
 from ..exact.intervals import Interval
 from ..model.bandits import Model, read_bandit
 from ..model.strategies import Optimal, read_strategy

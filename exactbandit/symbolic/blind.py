@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import prod
 from typing import Any
 
-from ..base.errors import InputError, within_limit
+from ..base.errors import within_limit
 from ..base.symbols import Scalar
 from ..exact.forward import final_reach
 from ..model.bandits import Bandit
@@ -20,10 +20,7 @@ def blind_part(bandit: Bandit, strategy: Strategy, n: int, worth: Mapping[Fracti
     within_limit("horizon", n, MAX_HORIZON, f"a formula for the strategy {strategy.name}")
     # Under even laws every outcome is possible. The strategy sees the real bandit, which refuses a posterior.
     even = Bandit([[dict.fromkeys(row, Fraction(1, len(row))) for row in bandit.payoffs]], [1])
-    try:
-        reach = final_reach(bandit, strategy, n, even)
-    except InputError as error:
-        raise InputError(f"strategy {strategy.name} has no formula here: {error}") from error
+    reach = final_reach(bandit, strategy, n, even)
     chances = {counts: Fraction(int(r.numerator), int(r.denominator)) for counts, r in reach.items()}
 
     def form(ring: Ring) -> Any:

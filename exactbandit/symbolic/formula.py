@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
+from operator import add, mul, sub, truediv
 from typing import Any
 
 import numpy as np
@@ -13,22 +14,24 @@ import sympy
 from numpy.typing import ArrayLike, NDArray
 
 from ..base.collector import collector_paused
-from ..base.errors import InputError, within_limit
+from ..base.errors import InputError, UndecidedError, within_limit
 from ..base.expressions import read_scalar
 from ..base.symbols import Scalar, spell, to_sympy
 from ..model.display import Tabular
 from ..model.scalars import free_symbols
-from ..typeset.cells import plain
 from ..typeset.latex import math
 from ..typeset.number import Exact
 from ..typeset.table import Table
-from .inequalities import Clause, Inequality
-from .pieces import Part, Piece, merged
-from .rings import Polynomials, Ring, at_point, in_floats
+from ..typeset.text import escape_html
+from .floats import InFloats
+from .inequalities import Clause
+from .pieces import Part, Piece, first_holding, merged
+from .rings import Polynomials, at_point
 
 MAX_TERMS = 20_000_000  # in a formula that is written out whole
 SHOWN_PIECES = 12  # a longer formula displays as a summary
 SHOWN_TERMS = 400
+SHOWN_CELLS = 8000
 
 Point = dict[sympy.Symbol, sympy.Expr]
 
@@ -44,6 +47,14 @@ class Source:
 
     def ring(self) -> Polynomials:
         return Polynomials([*self.parameters, *(1 - chance for chance in self.parameters), *self.utilities])
+
+
+def _in_sympy(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    def method(formula: Formula, other: Any) -> Any:
+        operand = other._sympy_() if isinstance(other, Formula) else to_sympy(read_scalar(other, "operand"))
+        return operation(formula._sympy_(), operand)
+
+    return method
 
 
 class Formula(Tabular):
@@ -89,8 +100,14 @@ class Formula(Tabular):
     def __hash__(self) -> int:
         return hash(self[0].polynomial if len(self) == 1 else len(self))
 
+    # Arithmetic gives sympy expressions, so that V - W is 0 when the two are written alike.
+    __add__, __radd__ = _in_sympy(add), _in_sympy(add)
+    __mul__, __rmul__ = _in_sympy(mul), _in_sympy(mul)
+    __sub__, __rsub__ = _in_sympy(sub), _in_sympy(lambda ours, other: other - ours)
+    __truediv__ = _in_sympy(truediv)
+
     def _read_point(self, arguments: tuple[Any, ...], named: Mapping[str, Any]) -> Point:
-        if len(arguments) > 2 or (len(arguments) == 1 and isinstance(arguments[0], str | sympy.Basic)):
+        if len(arguments) > 2 or (len(arguments) == 1 and not isinstance(arguments[0], Mapping | list | tuple | zip)):
             raise InputError("values: give a dict, a symbol and its value, or keywords such as alpha='7/10'")
         given = dict([arguments] if len(arguments) == 2 else arguments[0] if arguments else []) | dict(named)
         by_name = {symbol.name: symbol for symbol in self.symbols}
@@ -110,14 +127,9 @@ class Formula(Tabular):
         for test in self._source.domain:
             if not test.holds(ring):
                 raise InputError(f"values: the point is outside the domain, which needs {math(test.relation)}")
-        return self._first(cache(lambda test: test.holds(ring)))[0]
-
-    def _first(self, holds: Callable[[Inequality], bool]) -> list[int]:
-        """The position of the first piece whose condition holds, in a list that is empty if there is none."""
-        for index, piece in enumerate(self):
-            if any(all(map(holds, tests)) for tests in piece.clauses):
-                return [index]
-        return []
+        if (index := first_holding(self.pieces, ring)) < 0:
+            raise UndecidedError("no piece of the formula holds at this point")
+        return index
 
     def piece_at(self, *values: Any, **named: Any) -> Piece:
         """A piece whose condition holds at a point, given as for `subs`."""
@@ -134,63 +146,13 @@ class Formula(Tabular):
         value = sympy.expand(self[self._locate(point)].form(at_point(point)))
         return Exact(int(value.p), int(value.q)) if value.is_Rational else value
 
-    @cached_property
-    def _floats(self) -> Callable[..., Ring]:
-        return in_floats(self.symbols)
-
-    def _arrays(self, arrays: tuple[ArrayLike, ...]) -> list[NDArray[np.float64]]:
-        if len(arrays) != len(self.symbols):
-            raise InputError(f"arguments: expected one for each of {self.symbols}, got {len(arrays)}")
-        return list(np.broadcast_arrays(*(np.asarray(array, dtype=float) for array in arrays)))
+    def numpy(self) -> InFloats:
+        """A function in floats, of an array for each of `symbols`. It gives nan outside the domain."""
+        return InFloats(self.pieces, self.symbols, self._source.domain)
 
     def piece_index(self, *arrays: ArrayLike) -> NDArray[np.int64]:
         """Which piece holds at each point, in floats, and -1 outside the domain. Arguments follow `symbols`."""
-        given = self._arrays(arrays)
-        shape, flat = given[0].shape if given else (), [array.ravel() for array in given]
-        ring, size = self._floats(*flat), int(np.prod(shape))
-
-        @cache
-        def where(test: Inequality) -> NDArray[np.bool_]:
-            margin = test.margin(ring)
-            return np.broadcast_to(margin > 0 if test.strict else margin >= 0, size)
-
-        inside = np.ones(size, dtype=bool)
-        for test in self._source.domain:
-            inside &= test.margin(ring) >= -1e-12  # 1 - 0.9 - 0.1 is a little below zero
-        # A bit for each point, so that a clause costs a few operations on long integers.
-        bits = cache(lambda test: int.from_bytes(np.packbits(where(test)).tobytes()))
-        left, length = int.from_bytes(np.packbits(inside).tobytes()), (size + 7) // 8
-        index = np.full(size, -1)
-
-        def points(mask: int) -> NDArray[np.int64]:
-            return np.flatnonzero(np.unpackbits(np.frombuffer(mask.to_bytes(length), np.uint8)))
-
-        for place, piece in enumerate(self):
-            for tests in piece.clauses:
-                found = left
-                for test in tests:
-                    found &= bits(test)
-                if found:
-                    index[points(found)], left = place, left ^ found
-        for k in points(left):  # rounding can leave a point on a wall in no piece
-            exact = at_point({s: sympy.Rational(array[k]) for s, array in zip(self.symbols, flat, strict=True)})
-            index[k] = (self._first(cache(lambda test, ring=exact: test.holds(ring))) or [-1])[0]
-        return index.reshape(shape)
-
-    def numpy(self) -> Callable[..., NDArray[np.float64]]:
-        """A function of arrays, one for each of `symbols`, in floats. It gives nan outside the domain."""
-
-        def function(*arrays: ArrayLike) -> NDArray[np.float64]:
-            index = self.piece_index(*arrays)
-            flat, order = [array.ravel() for array in self._arrays(arrays)], index.argsort(axis=None)
-            values = np.full(index.size, np.nan)
-            places, starts = np.unique(index.ravel()[order], return_index=True)
-            for place, members in zip(places, np.split(order, starts[1:]), strict=False):
-                if place >= 0:
-                    values[members] = self[place].form(self._floats(*(array[members] for array in flat)))
-            return values.reshape(index.shape)[()]
-
-        return function
+        return self.numpy().index(*arrays)
 
     def _written_out(self) -> list[Piece]:
         within_limit("the number of terms", len(self) * len(self[0].expanded), MAX_TERMS, "a written formula")
@@ -202,23 +164,33 @@ class Formula(Tabular):
             return self[0].polynomial
         return sympy.Piecewise(*map(tuple, self._written_out()), evaluate=False)
 
-    def _region(self, piece: Piece) -> Any:
-        return piece.region()
+    def _latex(self, printer: Any) -> str:
+        return str(printer.doprint(self._sympy_()))
 
-    def _table(self, pieces: Sequence[Piece], caption: str | None) -> Table:
-        return Table(["region", "polynomial"], [[self._region(piece), piece.polynomial] for piece in pieces], caption)
+    def _table(self, count: int, caption: str | None) -> Table:
+        rows = [[place, piece.region(), piece.polynomial] for place, piece in enumerate(self.pieces[:count])]
+        return Table(["piece", "region", "polynomial"], rows, caption)
 
     def table(self) -> Table:
         """Every piece, as a table."""
-        return self._table(self._written_out(), None)
+        return self._table(len(self._written_out()), None)
+
+    def _unread(self) -> int:
+        """The number of cells, if they are so many that a display should not wait for their regions."""
+        cells = getattr(self._parts, "cells", 0)
+        return cells if cells > SHOWN_CELLS and "pieces" not in vars(self) else 0
 
     def _short(self) -> bool:
-        return len(self) <= SHOWN_PIECES and sum(len(piece.expanded) for piece in self) <= SHOWN_TERMS
+        few = not self._unread() and len(self) <= SHOWN_PIECES
+        return few and sum(len(piece.expanded) for piece in self) <= SHOWN_TERMS
 
     def _summary(self) -> str:
+        if cells := self._unread():
+            size = f"on {cells:,} cells, which len() merges into pieces"
+        else:
+            size = f"with {len(self):,} pieces" if len(self) > 1 else f"with {len(self[0].expanded):,} terms"
         names = ", ".join(symbol.name for symbol in self.symbols)
-        size = f"{len(self):,} pieces" if len(self) > 1 else f"one polynomial of {len(self[0].expanded):,} terms"
-        return f"A formula in {names} with {size}. Index it for a piece, or call table() for all. {self.grounds}"
+        return f"A formula in {names}, {size}. Index it for a piece, or call table() for all. {self.grounds}".strip()
 
     def text(self) -> str:
         """One line in sympy's syntax, with ^ for powers."""
@@ -232,14 +204,16 @@ class Formula(Tabular):
         return f"Piecewise({', '.join(map(written, self._written_out()))})"
 
     def __str__(self) -> str:
-        lines = [(math(piece.polynomial).text, plain(self._region(piece))) for piece in self._written_out()]
-        return lines[0][0] if len(lines) == 1 else "\n".join(f"{value}  if  {region}" for value, region in lines)
+        return "\n".join(map(str, self._written_out()))
 
     def __repr__(self) -> str:
-        return str(self) if self._short() else self._summary().strip()
+        return str(self) if self._short() else self._summary()
 
     def _repr_html_(self) -> str:
+        if self._short() and len(self) == 1:
+            return f"{self[0]._repr_html_()}<p>{escape_html(self.grounds)}</p>"
         if self._short():
-            return self._table(self.pieces, self.grounds or None)._repr_html_()
-        shown = [piece for piece in self.pieces[:3] if len(piece.expanded) <= SHOWN_TERMS // 3]
-        return self._table(shown, self._summary().strip())._repr_html_()
+            return self._table(len(self), self.grounds or None)._repr_html_()
+        if self._unread() or len(self[0].expanded) > SHOWN_TERMS // 3:
+            return escape_html(self._summary())
+        return self._table(3, self._summary())._repr_html_()

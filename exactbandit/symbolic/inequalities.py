@@ -10,14 +10,14 @@ from typing import Any
 
 import sympy
 
-from ..base.irrationals import compare
+from ..base.enclosures import sign
 from ..base.symbols import Scalar, from_sympy, to_sympy
 from .rings import Ring
 
 Product = tuple[tuple[Scalar, int], ...]  # factors, each with its exponent
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Inequality:
     """times * (left - right) >= 0, or > 0 if strict."""
 
@@ -25,6 +25,17 @@ class Inequality:
     right: Product
     strict: bool = False
     times: Scalar = Fraction(1)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.left, self.right, self.strict, self.times))
+
+    def __hash__(self) -> int:
+        return self._hash  # a test is looked up once for each piece that it bounds
+
+    def opposites(self) -> list["Inequality"]:
+        """The tests that hold wherever this one fails."""
+        return [Inequality(self.right, self.left, strict, self.times) for strict in {False, not self.strict}]
 
     def scalars(self) -> Iterator[Scalar]:
         yield from (factor for factor, _ in (*self.left, *self.right))
@@ -36,19 +47,17 @@ class Inequality:
 
     def holds(self, ring: Ring) -> bool:
         """Decided exactly, in a ring of sympy constants."""
-        return compare(self.margin(ring), Fraction(0), "the point") >= self.strict
+        return sign(self.margin(ring), "the point") >= self.strict
 
     @cached_property
     def relation(self) -> sympy.Rel:
         left, right = map(_product, (self.left, self.right))
-        sign = ">" if self.strict else ">="
+        symbol = ">" if self.strict else ">="
+        if left.is_number:
+            left, right, symbol = right, left, symbol.replace(">", "<")
         if self.times != 1:
-            if left.is_number:
-                left, right, sign = right, left, sign.replace(">", "<")
             left, right = sympy.Mul(to_sympy(self.times), left - right, evaluate=False), sympy.S.Zero
-        elif left.is_number:
-            left, right, sign = right, left, sign.replace(">", "<")
-        return sympy.Rel(left, right, sign, evaluate=False)
+        return sympy.Rel(left, right, symbol, evaluate=False)
 
 
 Clause = tuple[Inequality, ...]  # all of them hold
@@ -107,6 +116,22 @@ def clause(tests: Iterable[Inequality | bool]) -> Clause | None:
     """The tests that are not plainly true, or None if one is plainly false."""
     distinct = dict.fromkeys(tests)
     return None if False in distinct else tuple(test for test in distinct if isinstance(test, Inequality))
+
+
+def simplified(clauses: Iterable[Clause]) -> list[Clause]:
+    """The same union, with "C and t, or C and not t" as C, and with no clause that implies another."""
+    kept: dict[frozenset[Inequality], Clause] = {}
+    waiting = list(clauses)[::-1]
+    while waiting:
+        tests = waiting.pop()
+        key = frozenset(tests)
+        swaps = ((test, key - {test} | {other}) for test in (tests if kept else ()) for other in test.opposites())
+        if found := next(((test, twin) for test, twin in swaps if twin in kept), None):
+            del kept[found[1]]
+            waiting.append(tuple(test for test in tests if test != found[0]))
+        else:
+            kept[key] = tests
+    return [tests for key, tests in kept.items() if not any(other < key for other in kept)]
 
 
 def condition(clauses: Iterable[Clause]) -> Any:

@@ -1,6 +1,6 @@
 """The value of pulling the leading arm, perhaps after a forced opening, chamber by chamber."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, permutations
 from typing import Any
@@ -24,10 +24,21 @@ MAX_OPENING = 8
 Sense = Callable[[int], int]  # from the sign of alpha - beta to 1 if the greatest weight leads, or -1 if the least
 
 
+class Parts:
+    """The pieces of some chambers. Each reading starts afresh, so an interrupted one loses nothing."""
+
+    def __init__(self, chambers: list[tuple[Values, Chamber]]) -> None:
+        self._chambers = chambers
+        self.cells = sum(len(values.numbers) for values, _ in chambers)
+
+    def __iter__(self) -> Iterator[Part]:
+        return chain.from_iterable(values.parts(chamber) for values, chamber in self._chambers)
+
+
 @collector_paused()
 def leader_parts(
     bandit: Feldman, weights: Sequence[Scalar], sense: Sense, utilities: Sequence[Scalar], openings: Openings
-) -> Iterator[Part]:
+) -> Iterable[Part]:
     """The pieces of a sum of strategies that open as told and then pull the leader; utilities[s] is for s wins.
 
     The cells and the coefficients are found now. The regions are described when the result is first read.
@@ -48,8 +59,8 @@ def leader_parts(
     )
     if len(set(utilities)) == 1:
         total = sum(sign for sign, _ in openings)
-        return iter([(lambda ring: total * ring(utilities[0]) * sum(map(ring, weights)), [()])])
-    streams = []
+        return [(lambda ring: total * ring(utilities[0]) * sum(map(ring, weights)), [()])]
+    chambers = []
     for frame in frames:
         high, low = (bandit.alpha, bandit.beta)[:: frame.order]
         side = [at_least(high, low)] * (len(frames) == 2)
@@ -62,5 +73,5 @@ def leader_parts(
             if False not in chamber.tests:
                 if key not in solved:
                     solved[key] = Values(chamber, utilities, placed)
-                streams.append(solved[key].parts(chamber))
-    return chain(*streams)
+                chambers.append((solved[key], chamber))
+    return Parts(chambers)

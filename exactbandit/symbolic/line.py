@@ -69,11 +69,11 @@ def _masks(tests: set[Inequality]) -> tuple[dict[Inequality, int], int] | None:
     return masks, line
 
 
-def tidy(regions: Sequence[list[Clause]], domain: Clause) -> list[list[Clause]]:
-    """The regions without empty clauses and idle tests, and with clauses joined where their tests allow."""
+def tidy(regions: Sequence[list[Clause]], domain: Clause) -> list[tuple[int, list[Clause]]]:
+    """The regions from left to right, each with its place. Empty clauses and idle tests go, and neighbours join."""
     found = _masks({*domain, *(test for region in regions for tests in region for test in tests)})
     if found is None:
-        return list(regions)
+        return list(enumerate(regions))
     masks, line = found
 
     def within(tests: Iterable[Inequality]) -> int:
@@ -96,8 +96,9 @@ def tidy(regions: Sequence[list[Clause]], domain: Clause) -> list[list[Clause]]:
                 kept.append(tests)
         for place, tests in enumerate(kept):
             for test in reversed(tests):
-                fewer = tuple(other for other in kept[place] if other is not test)
+                fewer = tuple(other for other in kept[place] if other != test)
                 if within(fewer) == within(tests):
                     kept[place] = fewer
-        result.append(kept)
-    return result
+        # Lower bounds first.
+        result.append([tuple(sorted(tests, key=lambda test: masks[test] & 1)) for tests in kept])
+    return sorted(enumerate(result), key=lambda pair: within(pair[1][0]).bit_length() if pair[1] else 0)

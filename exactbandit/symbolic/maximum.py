@@ -1,6 +1,6 @@
 """The optimal value where no one strategy is known to be best: the maximum over the undominated ones."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import product
@@ -23,8 +23,9 @@ from .pieces import Part, Piece, merged
 from .rings import Ring, rational
 
 MAX_HORIZON = 8
-MAX_CANDIDATES = 20_000  # strategies compared in one state; for two symbolic arms that allows 4 or 5 pulls
+MAX_CANDIDATES = 20_000  # strategies compared in one state
 MAX_PIECES = 1000
+FITS = "3 or 4 would fit for two arms, and less for more; numbers for the rates allow more"
 
 Play = tuple[Any, ...]  # a strategy's value under each hypothesis, as a form in x, d and y
 
@@ -49,12 +50,12 @@ def _best_plays(bandit: Bandit, chances: Any, n: int, worth: Callable[[Fraction]
     for _ in range(n):
         totals.append({total + payoff for total in totals[-1] for row in bandit.payoffs for payoff in row})
     best = {total: [(worth(total),) * len(chances)] for total in totals.pop()}
-    for done, layer in enumerate(reversed(totals)):
+    for layer in reversed(totals):
         below, best = best, {}
         for total in layer:
             options = [[below[total + payoff] for payoff in row] for row in bandit.payoffs]
             if sum(prod(map(len, arm)) for arm in options) > MAX_CANDIDATES:
-                raise LimitError(f"horizon: {n} leaves too many undominated strategies; about {done} would fit")
+                raise LimitError(f"horizon: {n} leaves too many undominated strategies; {FITS}")
             best[total] = _undominated(
                 [
                     tuple(
@@ -68,7 +69,7 @@ def _best_plays(bandit: Bandit, chances: Any, n: int, worth: Callable[[Fraction]
     return best[Fraction(0)]
 
 
-def undominated_parts(bandit: Bandit, n: int, worth: Callable[[Fraction], Fraction]) -> Iterator[Part]:
+def undominated_parts(bandit: Bandit, n: int, worth: Callable[[Fraction], Fraction]) -> list[Part]:
     """The value of each undominated strategy, for Feldman's bandit or one with rational laws."""
     context = flint.fmpq_mpoly_ctx.get(("x", "d", "y"))
     x, d, y = context.gens()
@@ -96,8 +97,8 @@ def undominated_parts(bandit: Bandit, n: int, worth: Callable[[Fraction], Fracti
         for chances, rates in cases
     ]
     if sum(len(plays) for plays, _ in found) > MAX_PIECES:
-        raise LimitError(f"horizon: {n} leaves more than {MAX_PIECES} undominated strategies; {n - 1} might fit")
-    return ((partial(form, play, rates), [()]) for plays, rates in found for play in plays)
+        raise LimitError(f"horizon: {n} leaves more than {MAX_PIECES} undominated strategies; {FITS}")
+    return [(partial(form, play, rates), [()]) for plays, rates in found for play in plays]
 
 
 class Maximum(Formula):
@@ -109,15 +110,14 @@ class Maximum(Formula):
         pieces = merged(self._parts, source.ring(), ())
         sides = [((piece.polynomial, 1),) for piece in pieces]
         regions = [[tuple(Inequality(side, other) for other in sides if other is not side)] for side in sides]
-        for piece, clauses in zip(pieces, tidy(regions, source.domain), strict=True):
+        kept = [(pieces[place], clauses) for place, clauses in tidy(regions, source.domain) if clauses]
+        for piece, clauses in kept:
             piece.clauses = clauses
-        return [piece for piece in pieces if piece.clauses]
+            piece.words = "no other piece is greater" * (max(map(len, clauses)) > 2)
+        return [piece for piece, _ in kept]
 
     def _sympy_(self) -> sympy.Expr:
         return sympy.Max(*(piece.polynomial for piece in self), evaluate=len(self) == 1)
 
     def text(self) -> str:
         return f"Max({', '.join(math(piece.polynomial).text for piece in self)})" if len(self) > 1 else super().text()
-
-    def _region(self, piece: Piece) -> Any:
-        return "it is the greatest" if len(self) > 1 else piece.region()

@@ -4,19 +4,16 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
+from ..base.enclosures import sign
 from ..base.symbols import Scalar
 from ..model.bandits import Feldman
 
 
 def signs(value: Scalar) -> set[int]:
     """The signs that a scalar may have, apart from 0. A sign that is not plainly impossible is listed."""
-    if isinstance(value, Fraction):
-        return {1 if value > 0 else -1} if value else set()
-    if value.is_number:
-        from ..base.irrationals import compare
-
-        return {compare(value, Fraction(0), "a comparison")} - {0}
-    return {sign for sign, never in ((1, value.is_nonpositive), (-1, value.is_nonnegative)) if not never}
+    if isinstance(value, Fraction) or value.is_number:
+        return {sign(value)} - {0}
+    return {side for side, never in ((1, value.is_nonpositive), (-1, value.is_nonnegative)) if not never}
 
 
 def orders(bandit: Feldman) -> list[int]:

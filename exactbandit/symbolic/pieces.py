@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import sympy
 
 from ..base.collector import collector_paused
+from ..base.errors import shorten
+from ..typeset.cells import Cell, plain
 from ..typeset.latex import Math, math
-from .inequalities import Clause, condition
+from ..typeset.markup import TYPESET_CHARACTERS, cell_html
+from .inequalities import Clause, condition, simplified
 from .line import tidy
-from .rings import Form, Polynomials
+from .rings import Form, Polynomials, Ring
 
 Part = tuple[Form, list[Clause]]  # a polynomial, and the clauses of the region where it holds
 
@@ -21,6 +24,7 @@ class Piece:
 
     def __init__(self, form: Form, clauses: list[Clause], ring: Polynomials) -> None:
         self.form, self.clauses, self._ring = form, clauses, ring
+        self.words = ""  # in place of a condition that is too long to read
 
     @cached_property
     def expanded(self) -> Any:
@@ -40,6 +44,8 @@ class Piece:
 
     def region(self) -> tuple[Math | str, ...]:
         """The condition in words and mathematics, for a table."""
+        if self.words:
+            return (self.words,)
         words: list[Math | str] = []
         for tests in self.clauses:
             for place, test in enumerate(tests):
@@ -47,11 +53,23 @@ class Piece:
         return tuple(words[1:]) or ("everywhere",)
 
     def __repr__(self) -> str:
-        return f"{math(self.polynomial)}  if  {''.join(map(str, self.region()))}"
+        return shorten(str(self), TYPESET_CHARACTERS)
 
-    def _repr_latex_(self) -> str:
-        region = "".join(part if isinstance(part, str) else f"${part.latex}$" for part in self.region())
-        return f"${math(self.polynomial).latex}$ where {region}"
+    def __str__(self) -> str:
+        return plain(self.sentence())
+
+    def sentence(self) -> Cell:
+        return (self.polynomial, "  if  ", *self.region()) if all(self.clauses) else self.polynomial
+
+    def _repr_html_(self) -> str:
+        return cell_html(self.sentence())
+
+
+def first_holding(pieces: Iterable[Piece], point: Ring) -> int:
+    """The place of the first piece whose condition holds at an exact point, or -1."""
+    holds = cache(lambda test: test.holds(point))
+    found = (place for place, piece in enumerate(pieces) if any(all(map(holds, tests)) for tests in piece.clauses))
+    return next(found, -1)
 
 
 @collector_paused()
@@ -68,10 +86,11 @@ def merged(parts: Iterable[Part], ring: Polynomials, domain: Clause) -> list[Pie
         else:
             candidates.append(piece)
             pieces.append(piece)
-    for piece, clauses in zip(pieces, tidy([piece.clauses for piece in pieces], domain), strict=True):
-        distinct = {frozenset(tests): tests for tests in clauses}
-        piece.clauses = [tests for key, tests in distinct.items() if not any(other < key for other in distinct)]
-    pieces = [piece for piece in pieces if piece.clauses]
-    if len(pieces) == 1:
-        pieces[0].clauses = [()]
-    return pieces
+    result: list[Piece] = []
+    for place, clauses in tidy([piece.clauses for piece in pieces], domain):
+        piece = pieces[place]
+        piece.clauses = simplified(clauses)
+        result += [piece] * bool(clauses)
+    if len(result) == 1:
+        result[0].clauses = [()]
+    return result

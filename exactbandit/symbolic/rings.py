@@ -84,10 +84,3 @@ def rational(value: Any) -> flint.fmpq:
 def at_point(point: Mapping[sympy.Symbol, sympy.Expr]) -> Ring:
     """sympy values, after a substitution."""
     return Ring(lambda scalar: to_sympy(scalar).xreplace(point))
-
-
-def in_floats(symbols: tuple[sympy.Symbol, ...]) -> Callable[..., Ring]:
-    """From arrays of floats, one for each symbol, to the ring of such arrays."""
-    # The symbols are replaced by dummies, so a name that a user chose never reaches the generated code.
-    function = cache(lambda scalar: sympy.lambdify(symbols, scalar, "numpy", dummify=True))
-    return lambda *arrays: Ring(lambda s: float(s) if isinstance(s, Fraction) else function(s)(*arrays))

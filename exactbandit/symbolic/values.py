@@ -81,7 +81,7 @@ def _segment_parts(segments: Iterable[Segment], weights: Sequence[Scalar]) -> It
             yield partial(form, segment), [tests]
 
 
-def _leader(question: Question, sense: Sense, openings: Openings) -> Iterator[Part]:
+def _leader(question: Question, sense: Sense, openings: Openings) -> Iterable[Part]:
     if not isinstance(question.bandit, Feldman):
         raise InputError(
             "bandit: a strategy that reads the posterior has a formula only on Feldman's bandit, "
@@ -97,7 +97,7 @@ def _played(strategy: Strategy, question: Question) -> Formula:
     parts: Iterable[Part]
     if question.linear:
         segments = strategy_segments(question.bandit, strategy, question.n, Tabulated(question.worth), Fraction(0))
-        parts = _segment_parts(segments, question.weights)
+        parts = list(_segment_parts(segments, question.weights))
     elif isinstance(rule, Myopic | Likeliest):
         parts = _leader(question, lambda order: order if isinstance(rule, Myopic) else 1, [(1, opening)])
     else:
@@ -109,7 +109,7 @@ def _optimal(question: Question) -> Formula:
     bandit, n, source = question.bandit, question.n, question.source(_optimal)
     if question.linear:
         segments = optimal_segments(bandit, n, Tabulated(question.worth), Fraction(0))
-        return Formula(_segment_parts(segments, question.weights), source, "V is the Bellman maximum.")
+        return Formula(list(_segment_parts(segments, question.weights)), source, "V is the Bellman maximum.")
     directions = slopes(question.utilities)
     if isinstance(bandit, Feldman) and len(directions) < 2:
         # For a utility that never rises, swap wins with losses: the best play is the worst arm.

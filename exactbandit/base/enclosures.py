@@ -7,14 +7,14 @@ from functools import reduce
 from math import ceil, floor
 from typing import Any
 
-from ..base.errors import InputError, UndecidedError, shorten
-from ..base.expressions import Scalar
+from .errors import InputError, UndecidedError, shorten
+from .symbols import Scalar
 
 MAX_WORKING_BITS = 2**17
 SIGN_BITS = (64, 512, 4096)
 
 
-def enclose(constant: Scalar, bits: int) -> tuple[int, int]:
+def enclose(constant: Scalar, bits: int, name: str = "utility") -> tuple[int, int]:
     """Integers low <= constant * 2^bits <= high, at most 2 apart.
 
     >>> import sympy
@@ -24,14 +24,14 @@ def enclose(constant: Scalar, bits: int) -> tuple[int, int]:
     if isinstance(constant, Fraction):
         return floor(constant * 2**bits), ceil(constant * 2**bits)
     if constant.free_symbols:
-        raise InputError(f"utility: an interval needs numbers, but {shorten(str(constant))} has symbols")
+        raise InputError(f"{name}: an interval needs numbers, but {shorten(str(constant))} has symbols")
     from mpmath.ctx_iv import MPIntervalContext
 
     iv = MPIntervalContext()
     iv.prec = bits + 32
     while iv.prec <= MAX_WORKING_BITS:
         try:
-            scaled = _evaluate(constant, iv) * iv.mpf(2) ** bits
+            scaled = _evaluate(constant, iv, name) * iv.mpf(2) ** bits
         except ValueError as error:
             # Too wide an enclosure of a positive number strays outside the domain of a log or a root.
             if isinstance(error, InputError):
@@ -42,20 +42,23 @@ def enclose(constant: Scalar, bits: int) -> tuple[int, int]:
                 low, high = int(scaled.a), int(scaled.b)
                 return low - (scaled.a < low), high + (scaled.b > high)
         iv.prec *= 2
-    raise UndecidedError(f"utility: {shorten(str(constant))} cannot be enclosed within the precision cap")
+    raise UndecidedError(f"{name}: {shorten(str(constant))} cannot be enclosed within the precision cap")
 
 
-def sign(constant: Scalar) -> int:
+def sign(constant: Scalar, name: str = "utility") -> int:
     """The sign of a constant. ``UndecidedError`` if it is too near zero to tell, and not plainly zero."""
     if isinstance(constant, Fraction):
         return (constant > 0) - (constant < 0)
-    if not linear_form(constant):
-        return 0
-    for bits in SIGN_BITS:
-        low, high = enclose(constant, bits)
+    if constant.is_Rational:
+        return int(constant.p > 0) - int(constant.p < 0)
+    for bits in (*SIGN_BITS, MAX_WORKING_BITS // 4):
+        low, high = enclose(constant, bits, name)
         if low > 0 or high < 0:
             return 1 if low > 0 else -1
-    raise UndecidedError(f"utility: the sign of {shorten(str(constant))} is still open at the precision cap")
+        # No enclosure can show equality, but multiplying out shows log(8) - 3 log(2) = 0.
+        if bits == SIGN_BITS[0] and not linear_form(constant):
+            return 0
+    raise UndecidedError(f"{name}: the sign of {shorten(str(constant))} is still open at the precision cap")
 
 
 def linear_form(constant: Scalar) -> dict[Any, Fraction]:
@@ -75,14 +78,14 @@ def linear_form(constant: Scalar) -> dict[Any, Fraction]:
     return {atom: Fraction(int(c.p), int(c.q)) for atom, c in terms.items() if c}
 
 
-def _evaluate(constant: Any, iv: Any) -> Any:
+def _evaluate(constant: Any, iv: Any, name: str) -> Any:
     if constant.is_Rational:
         return iv.mpf(int(constant.p)) / iv.mpf(int(constant.q))
-    name = type(constant).__name__
-    if name == "Pow" and constant.exp.is_Integer:
-        return _evaluate(constant.base, iv) ** int(constant.exp)
-    parts = [_evaluate(argument, iv) for argument in constant.args]
-    match name:
+    kind = type(constant).__name__
+    if kind == "Pow" and constant.exp.is_Integer:
+        return _evaluate(constant.base, iv, name) ** int(constant.exp)
+    parts = [_evaluate(argument, iv, name) for argument in constant.args]
+    match kind:
         case "Add":
             return reduce(lambda a, b: a + b, parts)
         case "Mul":
@@ -96,12 +99,10 @@ def _evaluate(constant: Any, iv: Any) -> Any:
         case "Abs":
             return abs(parts[0])
         case "exp" | "log" | "sin" | "cos" | "tan":
-            return getattr(iv, name)(parts[0])
+            return getattr(iv, kind)(parts[0])
         case "sinh" | "cosh" | "tanh":
             up, down = iv.exp(parts[0]), iv.exp(-parts[0])
-            return {"sinh": (up - down) / 2, "cosh": (up + down) / 2, "tanh": (up - down) / (up + down)}[name]
+            return {"sinh": (up - down) / 2, "cosh": (up + down) / 2, "tanh": (up - down) / (up + down)}[kind]
         case "atan":
             return iv.atan2(parts[0], iv.mpf(1))
-    raise InputError(
-        f"utility: no rigorous enclosure for {shorten(name)}; use powers, exp, log, sin, cos, tanh or atan"
-    )
+    raise InputError(f"{name}: no rigorous enclosure for {shorten(kind)}; use powers, exp, log, sin, cos, tanh or atan")
