@@ -189,7 +189,7 @@ def value(
         click.echo(json.dumps(fields | ({"grounds": grounds} if grounds else {})))
         return 0
     for name, answer in answers.items():
-        text, near = str(answer), _decimal(answer)
+        text, near = str(answer) if hasattr(answer, "pieces") else _exact(answer), _decimal(answer)
         click.echo(f"{name} =\n{text}" if "\n" in text else f"{name} = {text}" + f"  ({near})" * bool(near))
     if grounds:
         click.echo(grounds)

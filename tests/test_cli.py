@@ -87,6 +87,12 @@ def test_symbolic_json_reads_back_into_sympy(run, point, expected):
         assert sympy.sympify(fields[key], names).subs(dict(zip(names.values(), point, strict=True))) == expected
 
 
+@pytest.mark.parametrize("options", [["--utility", "log(1 + x)", "--prior", ".5"], ["--at-least", "10", "--json"]])
+def test_five_thousand_digits_print_inside_an_expression(run, options):
+    said = run("value", "--horizon", "10", "--alpha", "1/2 + 10^-500", "--beta", "1/3", *options)
+    assert said[0] == 0 and len(said[1]) > 20_000
+
+
 def test_five_thousand_digits_print(run):
     said = run(
         "value", "--horizon", "10", "--at-least", "10", "--alpha", "1/2 + 10^-500", "--beta", "1/3", "--prior", ".5"

@@ -152,3 +152,8 @@ def test_utilities_take_symbols():
 def test_bad_utilities(utility, message):
     with pytest.raises(eb.InputError, match=message):
         eb.optimal_value(eb.Feldman(0.7, 0.4, 0.6), 2, utility)
+
+
+def test_a_long_number_inside_an_expression_prints_and_substitutes():
+    bandit = eb.Feldman(alpha="t + 10^-5000", beta="1/3", prior="1/2")
+    assert len(repr(bandit)) > 5000 and bandit.subs({"t": 0}).alpha * 10**5000 == 1

@@ -24,7 +24,7 @@ def enclose(constant: Scalar, bits: int, name: str = "utility") -> tuple[int, in
     if isinstance(constant, Fraction):
         return floor(constant * 2**bits), ceil(constant * 2**bits)
     if constant.free_symbols:
-        raise InputError(f"{name}: an interval needs numbers, but {shorten(str(constant))} has symbols")
+        raise InputError(f"{name}: an interval needs numbers, but this has symbols")
     from mpmath.ctx_iv import MPIntervalContext
 
     iv = MPIntervalContext()
@@ -42,7 +42,7 @@ def enclose(constant: Scalar, bits: int, name: str = "utility") -> tuple[int, in
                 low, high = int(scaled.a), int(scaled.b)
                 return low - (scaled.a < low), high + (scaled.b > high)
         iv.prec *= 2
-    raise UndecidedError(f"{name}: {shorten(str(constant))} cannot be enclosed within the precision cap")
+    raise UndecidedError(f"{name}: an irrational number here cannot be enclosed within the precision cap")
 
 
 def sign(constant: Scalar, name: str = "utility") -> int:
@@ -58,7 +58,7 @@ def sign(constant: Scalar, name: str = "utility") -> int:
         # No enclosure can show equality, but multiplying out shows log(8) - 3 log(2) = 0.
         if bits == SIGN_BITS[0] and not linear_form(constant):
             return 0
-    raise UndecidedError(f"{name}: the sign of {shorten(str(constant))} is still open at the precision cap")
+    raise UndecidedError(f"{name}: the sign of an irrational number here is still open at the precision cap")
 
 
 def linear_form(constant: Scalar) -> dict[Any, Fraction]:

@@ -8,11 +8,11 @@ from typing import Any
 
 from ..base.errors import InputError, shorten
 from ..base.expressions import Scalar, read_scalar, read_scalars, symbol, to_sympy
-from ..base.numbers import write_rational
+from ..typeset.latex import math
 
 
 def write_scalar(value: Scalar) -> str:
-    return write_rational(value) if isinstance(value, Fraction) else str(value)
+    return math(value).text
 
 
 def add_scalars(terms: Iterable[Scalar]) -> Scalar:
@@ -72,7 +72,7 @@ def substitute(value: Scalar, values: Mapping[Any, object]) -> Scalar:
     named = {s.name: s for s in value.free_symbols}
     keys = (named.get(symbol(key).name, symbol(key)) if isinstance(key, str) else key for key in values)
     new = {key: to_sympy(read_scalar(entry, str(key))) for key, entry in zip(keys, values.values(), strict=True)}
-    return read_scalar(value.xreplace(new), str(value))
+    return read_scalar(value.xreplace(new), "values")
 
 
 def read_list(value: object, name: str, entries: str) -> list[Any]:

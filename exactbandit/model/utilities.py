@@ -125,9 +125,9 @@ class Expression(Utility):
         free = self.expression.free_symbols
         variables = [s for s in free if s.name == "x"] or list(free) or [symbol("x")]
         if len(variables) > 1:
-            raise InputError(f"utility: {expression} has several symbols: name the total x, or pass a function")
+            raise InputError("utility: it has several symbols: name the total x, or pass a function")
         self.variable = variables[0]
-        self.name = str(expression)
+        self.name = math(expression).text
 
     def _at(self, total: Scalar) -> object:
         return self.expression.subs(self.variable, to_sympy(total))

@@ -44,8 +44,7 @@ def read_bandit(value: dict[str, Any]) -> Model:
 
 
 def write_strategy(strategy: Strategy) -> dict[str, str]:
-    # The exact class, since a subclass may play otherwise.
-    if isinstance(strategy, Myopic | Likeliest) and type(strategy) in (Myopic, Likeliest):
+    if isinstance(strategy, Myopic | Likeliest):
         return {"kind": strategy.title, "ties": strategy.ties}
     return {"kind": "table"}
 

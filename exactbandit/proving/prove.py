@@ -107,7 +107,7 @@ def _has_numbers(value: Scalar) -> bool:
 
 
 def _leads(problem: Problem) -> bool:
-    return type(problem.strategy) in (Myopic, Likeliest)
+    return isinstance(problem.strategy, Myopic | Likeliest)
 
 
 def _prior_alone_is_open(bandit: Bandit) -> bool:

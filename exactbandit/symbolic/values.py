@@ -90,31 +90,41 @@ def _leader(question: Question, sense: Sense, openings: Openings) -> Iterable[Pa
     return leader_parts(question.bandit, question.weights, sense, question.utilities, openings)
 
 
+def _by_segments(question: Question, method: Callable[..., list[Segment]], has_cells: bool) -> list[Part] | None:
+    """The parts from the method for all priors at once, or None where it does not apply or the cells reach further."""
+    if not question.linear:
+        return None
+    try:
+        segments = method(n=question.n, utility=Tabulated(question.worth))
+    except LimitError:
+        if has_cells and isinstance(question.bandit, Feldman):
+            return None
+        raise
+    return list(_segment_parts(segments, question.weights))
+
+
 def _played(strategy: Strategy, question: Question) -> Formula:
     opening, rule = split_opening(strategy)
     if isinstance(rule, Optimal) and rule.utility is None and not opening:
         return _optimal(question)
-    parts: Iterable[Part]
-    if question.linear:
-        segments = strategy_segments(question.bandit, strategy, question.n, Tabulated(question.worth), Fraction(0))
-        parts = list(_segment_parts(segments, question.weights))
-    elif isinstance(rule, Myopic | Likeliest):
-        parts = _leader(question, lambda order: order if isinstance(rule, Myopic) else 1, [(1, opening)])
-    else:
-        parts = [blind_part(question.bandit, strategy, question.n, question.worth)]
-    return Formula(parts, question.source(partial(_played, strategy)))
+    leads, source = isinstance(rule, Myopic | Likeliest), question.source(partial(_played, strategy))
+    if parts := _by_segments(question, partial(strategy_segments, question.bandit, strategy), leads):
+        return Formula(parts, source)
+    if leads:
+        return Formula(
+            _leader(question, lambda order: order if isinstance(rule, Myopic) else 1, [(1, opening)]), source
+        )
+    return Formula([blind_part(question.bandit, strategy, question.n, question.worth)], source)
 
 
 def _optimal(question: Question) -> Formula:
-    bandit, n, source = question.bandit, question.n, question.source(_optimal)
-    if question.linear:
-        segments = optimal_segments(bandit, n, Tabulated(question.worth), Fraction(0))
-        return Formula(list(_segment_parts(segments, question.weights)), source, "V is the Bellman maximum.")
-    directions = slopes(question.utilities)
+    bandit, n, source, directions = question.bandit, question.n, question.source(_optimal), slopes(question.utilities)
+    if parts := _by_segments(question, partial(optimal_segments, bandit), len(directions) < 2):
+        return Formula(parts, source, "V is the Bellman maximum.")
     if isinstance(bandit, Feldman) and len(directions) < 2:
         # For a utility that never rises, swap wins with losses: the best play is the worst arm.
-        parts = _leader(question, lambda order: order * min(directions, default=1), [(1, ())])
-        return Formula(parts, source, grounds(bandit.arms, n))
+        leader = _leader(question, lambda order: order * min(directions, default=1), [(1, ())])
+        return Formula(leader, source, grounds(bandit.arms, n))
     if not question.rational_utility:
         raise InputError("utility: with symbolic parameters, V needs values that are rational or plainly monotone")
     if not (isinstance(bandit, Feldman) or bandit.rational_laws):
