@@ -7,9 +7,12 @@ from pathlib import Path
 
 import measure
 
+from exactbandit.proving.shards import ranges
+
 CLI = [Path(sys.executable).with_name("exactbandit")]
 CHECKER = [sys.executable, "-I", "-S", measure.HERE.parent / "exactbandit" / "checker.py"]
 MINUTE = 60
+SAMPLE = 6  # shards of a proof that is too long to run whole
 
 # A tiny job first, so that start-up, which has its own rows, is left out.
 WARM = """
@@ -57,8 +60,14 @@ def proofs(draw, folder):
         if not run.finished:
             break
         yield Row(f"N = {horizon}, command line", run, note=size, curve=("prove", horizon))
-    both, one = (_prove(folder, 36, "--workers", workers)[0] for workers in (2, 1))
-    yield Row("N = 36, two workers", both, "one worker", one)
+    both, one = (_prove(folder, 40, "--workers", workers)[0] for workers in (2, 1))
+    yield Row("N = 40, two workers", both, "one worker", one)
+    setup = "from exactbandit.proving.shards import *\nshards = [Shard(2, 64, (True,), part) for part in ranges(2, 64)]"
+    count = len(ranges(2, 64))
+    picks = [draw.randrange(k * count // SAMPLE, (k + 1) * count // SAMPLE) for k in range(SAMPLE)]
+    run = measure.python(setup, f"[prove_shard(shards[k]).cells for k in {picks}]", folder)
+    hours = f"{run.seconds / SAMPLE * count / 3600:.1f} core-hours for all at this rate"
+    yield Row(f"N = 64, {SAMPLE} of its {count} shards, one core", run, note=hours)
 
 
 def many_arms(draw, folder):

@@ -45,9 +45,9 @@ def _memory(process):
 
 def command(arguments, folder, timeout=600, watch=True):
     """Wall time, start-up included. Watching the memory costs a little time, so short commands go without."""
-    with tempfile.TemporaryFile("w+") as output:
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         start, peak, finished = time.perf_counter(), 0, True
-        process = psutil.Popen(list(map(str, arguments)), cwd=folder, env=ENVIRONMENT, stdout=output)
+        process = psutil.Popen(list(map(str, arguments)), cwd=folder, env=ENVIRONMENT, stdout=output, stderr=errors)
         while watch and finished and process.poll() is None:
             peak, finished = max(peak, _memory(process)), time.perf_counter() - start < timeout
             time.sleep(0.02 if time.perf_counter() - start < 3 else 0.1)
@@ -56,7 +56,8 @@ def command(arguments, folder, timeout=600, watch=True):
         status = subprocess.Popen.wait(process)
         seconds = time.perf_counter() - start
         if status and finished:
-            raise SystemExit(f"exit status {status} from {arguments}")
+            errors.seek(0)
+            raise SystemExit(f"exit status {status} from {arguments}\n{errors.read()}")
         output.seek(0)
         return Run(seconds, peak / 1e6, output.read(), finished)
 

@@ -46,14 +46,17 @@ def curves(rows):
 def growth(points):
     proving, checking = points["prove"], points["check"]
     reach = max(proving)
-    power = log(proving[min(reach, 43)] / proving[32]) / log(min(reach, 43) / 32)
+    last = min(reach, 43)
+    first = max(horizon for horizon in proving if horizon <= last - 3)
+    power = log(proving[last] / proving[first]) / log(last / first)
     # From n = 44 a coefficient takes two words, which doubles most of the work.
-    core_hours = 2 * proving[min(reach, 43)] * (64 / min(reach, 43)) ** power * os.cpu_count() / 3600
+    core_hours = 2 * proving[last] * (64 / last) ** power * os.cpu_count() / 3600
     return (
-        f"In a minute the proof reaches N = {reach}, and z3 N = {max(points['z3'])}. From N = 32 the time grows like "
+        f"In a minute the proof reaches N = {reach}, and z3 N = {max(points['z3'])}. From N = {first} the time grows like "
         f"N^{power:.1f}, and checking from N = 20 like N^{log(checking[28] / checking[20]) / log(28 / 20):.1f}. "
         f"At that rate, doubled for coefficients of two words, N = 64 would take about {core_hours:.1f} core-hours, "
-        f"or {core_hours * 60 / 64:.1f} minutes on a cluster of 64 cores. That is an estimate, and was not run."
+        f"or {core_hours * 60 / 64:.1f} minutes on a cluster of 64 cores. That is an estimate: only the sample of "
+        "shards in the table was run."
     )
 
 
@@ -63,6 +66,7 @@ def plot(points, path):
     labels = {"prove": "exactbandit, certificate saved", "check": "checker.py alone, one core", "z3": "z3, one core"}
     for name, label in labels.items():
         axes.plot(*zip(*sorted(points[name].items()), strict=True), marker="o", markersize=4, label=label)
+    axes.set_title("Our times from N = 12 include start-up", loc="right", size="small", color="grey")
     axes.axhline(MINUTE, color="grey", linestyle=":", label="one minute")
     axes.set(yscale="log", xlabel="horizon N", ylabel="seconds")
     axes.spines[["top", "right"]].set_visible(False)

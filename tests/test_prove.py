@@ -198,6 +198,15 @@ def test_written_obligations_are_differences_of_first_pulls(arms, order, horizon
         assert (row.high_first.xreplace(point), sympy.S(row.difference).xreplace(point)) == (better, better - worse)
 
 
+def test_obligations_are_the_same_in_several_limbs(monkeypatch):
+    expected = written(2, 7, 1)
+    monkeypatch.setattr(tails, "LIMB_BITS", 3)
+    monkeypatch.setattr(tails, "limbs_for", lambda n: 1 + n // 3)
+    assert written.__wrapped__(2, 7, 1) == expected
+    # The sign is read from the last limb alone, so a small negative coefficient must reach it.
+    assert tails.carry(np.array([[[-1, 9], [0, -1], [0, 0]]]))[0, -1].tolist() == [-1, 0]
+
+
 def test_the_certificate_is_deterministic_and_its_hash_is_that_of_the_text(tmp_path):
     for name in "ab":
         proof = eb.prove(eb.Feldman(), 6)

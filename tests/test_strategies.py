@@ -261,8 +261,3 @@ def test_a_name_stays_text():
 def test_a_strategy_with_a_fast_path_cannot_be_changed_by_subclassing():
     with pytest.raises(TypeError, match="write a Rule"):
         type("Stubborn", (eb.Myopic,), {"__call__": lambda self, state: {0: 1}})
-
-
-def test_a_strategy_with_a_fast_method_cannot_be_altered_by_a_subclass():
-    with pytest.raises(TypeError, match="extend Strategy"):
-        type("Contrary", (eb.Myopic,), {"__call__": lambda self, state: {1: 1}})

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Looking for cycles among millions of cones or terms, which form none, would double the time."""
+    """Looking for cycles among millions of cones, terms or states, which form none, would double the time."""
     enabled = gc.isenabled()
     gc.disable()
     try:

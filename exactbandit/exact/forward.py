@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 
 from gmpy2 import mpq
 
+from ..base.collector import collector_paused
 from ..base.errors import within_limit
 from ..base.progress import progress
 from ..model.bandits import Bandit, Counts, Model
@@ -102,6 +103,7 @@ def walk(
     within_limit("horizon", n, MAX_HORIZON, budget.job)
 
 
+@collector_paused()
 def final_reach(bandit: Model, strategy: Strategy, n: int, truth: Model) -> dict[Counts, Any]:
     """The reach of the counts after n pulls."""
     reach: dict[Node, Any] = {(bandit.no_counts, None): 1}

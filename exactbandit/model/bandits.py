@@ -113,7 +113,7 @@ class Model(Tabular):
     def no_counts(self) -> Counts:
         return tuple((0,) * len(payoffs) for payoffs in self.payoffs)
 
-    @property
+    @cached_property
     def bernoulli(self) -> bool:
         return all(payoffs == BERNOULLI for payoffs in self.payoffs)
 

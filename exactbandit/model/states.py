@@ -34,6 +34,8 @@ class State(NamedTuple):
     @property
     def wins(self) -> tuple[Fraction, ...]:
         """Each arm's total payoff: for a Bernoulli arm, its number of wins."""
+        if self.bandit.bernoulli:
+            return tuple(Fraction(wins) for _, wins in self.counts)
         return tuple(
             sum((c * x for c, x in zip(row, payoffs, strict=True) if c and x), Fraction(0))
             for row, payoffs in zip(self.counts, self.bandit.payoffs, strict=True)

@@ -84,11 +84,6 @@ class Leader(TieBreaking):
     After a history of probability zero under the prior every score is zero, so the tie rule decides.
     """
 
-    def __init_subclass__(cls) -> None:
-        # The fast methods know these strategies by their class, and would ignore what a subclass changes.
-        if cls.__module__ != __name__:
-            raise TypeError(f"{cls.__name__} cannot extend this strategy: use Rule, or extend Strategy")
-
     @abstractmethod
     def scores(self, bandit: Bandit) -> Sequence[Sequence[Fraction]]:
         """``scores[arm][h]``: the arm's score when the h-th hypothesis is certain."""
