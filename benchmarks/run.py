@@ -52,8 +52,9 @@ def growth(points):
     # From n = 44 a coefficient takes two words, which doubles most of the work.
     core_hours = 2 * proving[last] * (64 / last) ** power * os.cpu_count() / 3600
     return (
-        f"In a minute the proof reaches N = {reach}, and z3 N = {max(points['z3'])}. From N = {first} the time grows like "
-        f"N^{power:.1f}, and checking from N = 20 like N^{log(checking[28] / checking[20]) / log(28 / 20):.1f}. "
+        f"In a minute the proof reaches N = {reach}, and z3 N = {max(points['z3'])}. "
+        f"From N = {first} the time grows like N^{power:.1f}, "
+        f"and checking from N = 20 like N^{log(checking[28] / checking[20]) / log(28 / 20):.1f}. "
         f"At that rate, doubled for coefficients of two words, N = 64 would take about {core_hours:.1f} core-hours, "
         f"or {core_hours * 60 / 64:.1f} minutes on a cluster of 64 cores. That is an estimate: only the sample of "
         "shards in the table was run."

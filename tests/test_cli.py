@@ -112,6 +112,7 @@ def test_five_thousand_digits_print(run):
         ("prove --horizon 3 --alpha nan", "alpha"),
         ("prove --horizon 3 --alpha 1/0", "alpha"),
         ("prove --horizon 3 --beta 1.5", "beta"),
+        ("prove --horizon 3 --beta 2+t^2", "beta"),
         ("prove --horizon 3 --beta 9**9**9", "beta"),
         ("prove --horizon 3 --alpha 0,7", "comma"),
         ("prove --horizon 3 --prior 1/2,1/3", "prior"),

@@ -27,8 +27,13 @@ def add_scalars(terms: Iterable[Scalar]) -> Scalar:
 
 
 def is_negative(value: Scalar) -> bool:
-    """Whether the value is known to be negative."""
-    return value < 0 if isinstance(value, Fraction) else value.is_negative is True
+    """Whether the value is known to be negative, for all real values of its symbols."""
+    if isinstance(value, Fraction):
+        return value < 0
+    import sympy
+
+    real = {s: sympy.Dummy(real=True) for s in value.free_symbols if s.is_real is None}
+    return value.xreplace(real).is_negative is True
 
 
 def read_chance(value: object, name: str) -> Scalar:

@@ -35,7 +35,7 @@ class Problem:
             return {"kind": "at least", "k": numbers(self.utility.k)}
         if type(self.utility) is Total:
             return {"kind": "total"}
-        totals = set().union(*(possible_totals(self.bandit.payoffs, n) for n in range(1, max(longest, 1) + 1)))
+        totals = set().union(*(possible_totals(self.bandit.payoffs, n) for n in range(min(longest, 1), longest + 1)))
         values = numbers([(self.fund + total, self.utility(self.fund + total)) for total in sorted(totals)])
         return values and {"kind": "table", "values": values}
 

@@ -51,7 +51,7 @@ def _sentence(statement: str, ours: bool, note: str) -> tuple[str, list[str | Ma
 def paragraph(statement: str, ours: bool, note: str) -> str:
     """For Jupyter."""
     verdict, parts = _sentence(statement, ours, note)
-    return f'<div style="overflow-wrap:anywhere"><b>{verdict}</b>{cell_html(tuple(parts))}</div>'
+    return f'<div style="overflow-wrap:anywhere;margin-bottom:0.8em"><b>{verdict}</b>{cell_html(tuple(parts))}</div>'
 
 
 def page(statement: str, note: str, sha256: str | None, bodies: Sequence[str], standalone: bool) -> str:

@@ -113,7 +113,9 @@ class Maximum(Formula):
         kept = [(pieces[place], clauses) for place, clauses in tidy(regions, source.domain) if clauses]
         for piece, clauses in kept:
             piece.clauses = clauses
-            piece.words = "no other piece is greater" * (max(map(len, clauses)) > 2)
+            piece.words = "no other piece is greater" * (
+                len(kept) > 1 and (len(self.symbols) > 1 or max(map(len, clauses)) > 2)
+            )
         return [piece for piece, _ in kept]
 
     def _sympy_(self) -> sympy.Expr:
