@@ -1,6 +1,7 @@
 """The jobs that are timed. Each function yields rows of the table."""
 
 import random
+import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +32,7 @@ class Row:
     theirs: measure.Run | None = None
     note: str = ""
     curve: tuple[str, int] | None = None  # the line of the plot that it belongs to, and its horizon
+    share: float = 1  # of the whole job, if only a sample was run
 
 
 def draw_point(draw: random.Random, denominator: int) -> str:
@@ -66,8 +68,7 @@ def proofs(draw, folder):
     count = len(ranges(2, 64))
     picks = [draw.randrange(k * count // SAMPLE, (k + 1) * count // SAMPLE) for k in range(SAMPLE)]
     run = measure.python(setup, f"[prove_shard(shards[k]).cells for k in {picks}]", folder)
-    hours = f"{run.seconds / SAMPLE * count / 3600:.1f} core-hours for all at this rate"
-    yield Row(f"N = 64, {SAMPLE} of its {count} shards, one core", run, note=hours)
+    yield Row(f"N = 64, {SAMPLE} of its {count} shards, one core", run, share=SAMPLE / count)
 
 
 def many_arms(draw, folder):
@@ -125,7 +126,7 @@ def _beside(title, peer, point, n, k, folder):
     runs = [measure.python(*job, folder, "list(map(str, answer))") for job in zip(setups, statements, strict=True)]
     if runs[0].output != runs[1].output:
         raise SystemExit(f"{peer} disagrees on {title} at {point}")
-    return Row(title, runs[0], peer, runs[1], point.replace("F(", "").replace(")", "").replace(", 10", "/10"))
+    return Row(title, runs[0], peer, runs[1], re.sub(r"F\((\d+), (\d+)\)", r"\1/\2", point))
 
 
 def optimal_values(draw, folder):

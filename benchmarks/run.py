@@ -43,7 +43,8 @@ def curves(rows):
     return points
 
 
-def growth(points):
+def growth(points, sample):
+    sampled = sample.ours.seconds / sample.share / 3600
     proving, checking = points["prove"], points["check"]
     reach = max(proving)
     last = min(reach, 43)
@@ -54,10 +55,10 @@ def growth(points):
     return (
         f"In a minute the proof reaches N = {reach}, and z3 N = {max(points['z3'])}. "
         f"From N = {first} the time grows like N^{power:.1f}, "
-        f"and checking from N = 20 like N^{log(checking[28] / checking[20]) / log(28 / 20):.1f}. "
-        f"At that rate, doubled for coefficients of two words, N = 64 would take about {core_hours:.1f} core-hours, "
-        f"or {core_hours * 60 / 64:.1f} minutes on a cluster of 64 cores. That is an estimate: only the sample of "
-        "shards in the table was run."
+        f"and checking from N = 20 like N^{log(checking[28] / checking[20]) / log(28 / 20):.1f}."
+        f"\n\nN = 64 was not run whole. That growth, doubled for coefficients of two words, gives {core_hours:.1f} "
+        f"core-hours. A sample of its shards gives {sampled:.1f}, which is the safer estimate: about "
+        f"{sampled * 60 / 64:.0f} minutes on a cluster of 64 cores, with {sample.ours.megabytes / 1000:.1f} GB for each."
     )
 
 
@@ -94,7 +95,12 @@ def main(seed, only):
     if not only:
         page, points = DOCS / "benchmarks.md", curves(rows)
         plot(points, DOCS / "images" / "reach.png")
-        text[1:1] = ["", "![Time against the horizon](images/reach.png)", "", growth(points)]
+        text[1:1] = [
+            "",
+            "![Time against the horizon](images/reach.png)",
+            "",
+            growth(points, min(rows, key=lambda row: row.share)),
+        ]
         page.write_text("\n".join([page.read_text("utf-8").partition(MARK)[0] + MARK, "", *text, ""]), "utf-8")
 
 

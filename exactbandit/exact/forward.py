@@ -18,8 +18,8 @@ from ..base.collector import collector_paused
 from ..base.errors import within_limit
 from ..base.progress import progress
 from ..model.bandits import Bandit, Counts, Model
+from ..model.choices import Strategy
 from ..model.states import History, State, advance
-from ..model.strategies import Strategy
 
 Node: TypeAlias = tuple[Counts, Hashable]
 Move: TypeAlias = tuple[int, int | Fraction, list[Node | None]]

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ..base.expressions import read_scalar
 from ..model.bandits import Model
-from ..model.strategies import Strategy
+from ..model.choices import Strategy
 from ..model.utilities import Utility
 from .forward import walk
 from .solutions import resolve

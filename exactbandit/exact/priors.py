@@ -15,8 +15,9 @@ from ..base.errors import InputError, within_limit
 from ..base.expressions import read_scalar
 from ..base.progress import progress
 from ..model.bandits import Bandit, Counts, Model
+from ..model.choices import Choice, Strategy
 from ..model.states import advance
-from ..model.strategies import Choice, Leader, Optimal, Strategy, split_opening
+from ..model.strategies import Leader, Optimal, split_opening
 from ..model.utilities import Utility
 from .bellman import MAX_HORIZON, Induction
 from .blocks import Layout

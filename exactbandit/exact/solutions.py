@@ -10,8 +10,9 @@ from itertools import accumulate
 from ..base.errors import InputError, within_limit
 from ..base.expressions import Scalar
 from ..model.bandits import Counts, Model
+from ..model.choices import Choice, Strategy, TieBreaking
 from ..model.states import State, advance
-from ..model.strategies import Choice, Opening, Optimal, Strategy, TieBreaking
+from ..model.strategies import Opening, Optimal
 from ..model.utilities import Utility
 from .bellman import MAX_HORIZON, Induction, Layer, longest_horizon
 from .blocks import Layout, possible_totals

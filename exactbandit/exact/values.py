@@ -15,8 +15,9 @@ from ..base.expressions import Scalar, to_sympy
 from ..base.progress import progress
 from ..kernels import beta, feldman, laws
 from ..model.bandits import Bandit, BetaBandit, Feldman, Model
+from ..model.choices import Strategy
 from ..model.scalars import add_scalars, free_symbols
-from ..model.strategies import Likeliest, Myopic, Strategy
+from ..model.strategies import Likeliest, Myopic
 from ..model.utilities import AtLeast, Total, Utility
 from .bellman import Induction, check_horizon
 from .blocks import Layout, possible_totals

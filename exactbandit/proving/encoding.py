@@ -6,8 +6,9 @@ from typing import Any
 
 from ..base.numbers import read_rational, write_rational
 from ..model.bandits import Bandit, BetaBandit, Feldman, Model
+from ..model.choices import Choice, Strategy
 from ..model.states import State
-from ..model.strategies import Choice, Likeliest, Myopic, Strategy
+from ..model.strategies import Likeliest, Myopic
 
 Payoffs = Sequence[Sequence[Fraction]]
 Plan = Sequence[Sequence[tuple[int, Fraction, Sequence[int | None]]]]

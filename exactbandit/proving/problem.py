@@ -7,7 +7,7 @@ from typing import Any
 from ..base.symbols import Scalar
 from ..exact.blocks import possible_totals
 from ..model.bandits import Model
-from ..model.strategies import Strategy
+from ..model.choices import Strategy
 from ..model.utilities import AtLeast, Total, Utility
 from .encoding import numbers, write_bandit, write_strategy
 

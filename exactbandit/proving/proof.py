@@ -15,7 +15,7 @@ from ..base.errors import InputError
 from ..base.files import atomic_write
 from ..base.numbers import read_integer
 from ..model.bandits import Feldman, Model
-from ..model.strategies import Strategy
+from ..model.choices import Strategy
 from ..typeset.number import Exact
 from ..typeset.table import Table
 from . import statements, tables

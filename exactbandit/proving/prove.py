@@ -13,7 +13,8 @@ from ..base.expressions import read_scalar
 from ..base.numbers import read_integer
 from ..base.symbols import Scalar
 from ..model.bandits import ORDERS, Bandit, Feldman, Model, read_bandit
-from ..model.strategies import Likeliest, Myopic, Strategy, myopic, read_strategy
+from ..model.choices import Strategy
+from ..model.strategies import Likeliest, Myopic, myopic, read_strategy
 from ..model.utilities import read_utility
 from ..symbolic.orders import orders, slopes
 from .by_cells import Resources, prove_cells

@@ -4,9 +4,11 @@ import os
 import signal
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from ..base.errors import InputError
@@ -37,6 +39,8 @@ def _local(workers: int) -> Iterator[Executor]:
     # loky starts workers without importing the main script, so it needs no guard and works in a notebook.
     import loky
 
+    # loky replaces a worker that has grown, as after a large shard. Nothing is lost, so its warning is noise.
+    warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while", module="loky")
     single = {"OPENBLAS_NUM_THREADS": "1"}  # its threads would only slow the start
     pool = loky.ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(),), env=single)
     try:
@@ -67,9 +71,9 @@ def submitter(executor: Executor | None, workers: object, shards: int) -> Iterat
     try:
         if executor is None:
             with _local(min(count or 1, shards)) as pool:
-                yield lambda *call: pool.submit(*call)
+                yield pool.submit
         else:
-            yield lambda *call: submit(executor, *call)
+            yield partial(submit, executor)
     except BrokenExecutor as error:
         raise WorkerError("a worker was killed, perhaps for lack of memory; fewer workers need less") from error
     finally:

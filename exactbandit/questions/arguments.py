@@ -10,8 +10,9 @@ from ..base.errors import InputError, within_limit
 from ..base.expressions import Scalar
 from ..base.numbers import read_integer
 from ..model.bandits import Bandit, Model, read_bandit, read_law
+from ..model.choices import Strategy
 from ..model.scalars import read_list
-from ..model.strategies import Strategy, read_strategy
+from ..model.strategies import read_strategy
 from ..typeset.number import Exact
 
 MAX_DIGITS = 5000

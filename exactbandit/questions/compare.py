@@ -12,9 +12,9 @@ from ..base.expressions import Scalar, read_scalar
 from ..exact import values as exact
 from ..exact.blocks import possible_totals
 from ..model.bandits import Model
+from ..model.choices import Strategy
 from ..model.display import Report
 from ..model.scalars import add_scalars, free_symbols, write_scalar
-from ..model.strategies import Strategy
 from ..model.utilities import Utility, read_utility
 from ..typeset.latex import Math
 from ..typeset.table import Table

@@ -12,10 +12,11 @@ from ..base.symbols import from_sympy, to_sympy
 from ..exact import values as exact
 from ..exact.blocks import possible_totals
 from ..model.bandits import Bandit, BetaBandit, Model, read_bandit
+from ..model.choices import Strategy
 from ..model.display import Report
 from ..model.scalars import add_scalars
 from ..model.states import read_history
-from ..model.strategies import Optimal, Strategy, read_strategy, split_opening
+from ..model.strategies import Optimal, read_strategy, split_opening
 from ..model.utilities import AtLeast, Function, Utility
 from ..typeset.latex import Math
 from ..typeset.number import Exact

@@ -15,10 +15,10 @@ from ..base.expressions import Scalar, read_scalar
 from ..base.files import write_text
 from ..exact.solutions import Solution, Solved
 from ..model.bandits import Bandit, BetaBandit, Counts, Feldman, Model
+from ..model.choices import Choice
 from ..model.display import Report, Tabular, arm_name
 from ..model.scalars import add_scalars, write_scalar
 from ..model.states import State, advance, read_history
-from ..model.strategies import Choice
 from ..model.utilities import Tabulated, Utility, read_utility
 from ..typeset.table import Table
 from .arguments import answer, read_horizon, read_rational_bandit

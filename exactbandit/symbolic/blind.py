@@ -9,7 +9,7 @@ from ..base.errors import within_limit
 from ..base.symbols import Scalar
 from ..exact.forward import final_reach
 from ..model.bandits import Bandit
-from ..model.strategies import Strategy
+from ..model.choices import Strategy
 from .pieces import Part
 from .rings import Ring
 

@@ -11,8 +11,9 @@ from ..base.symbols import Scalar
 from ..exact.priors import Segment, optimal_segments, strategy_segments
 from ..exact.solutions import final_utilities
 from ..model.bandits import Bandit, Feldman
+from ..model.choices import Strategy
 from ..model.scalars import free_symbols, substitute
-from ..model.strategies import Likeliest, Myopic, Optimal, Strategy, split_opening
+from ..model.strategies import Likeliest, Myopic, Optimal, split_opening
 from ..model.utilities import Tabulated, Utility, total
 from . import maximum
 from .blind import blind_part
