@@ -58,7 +58,7 @@ def growth(points, sample):
         f"and checking from N = 20 like N^{log(checking[28] / checking[20]) / log(28 / 20):.1f}."
         f"\n\nN = 64 was not run whole. That growth, doubled for coefficients of two words, gives {core_hours:.1f} "
         f"core-hours. A sample of its shards gives {sampled:.1f}, which is the safer estimate: about "
-        f"{sampled * 60 / 64:.0f} minutes on a cluster of 64 cores, with {sample.ours.megabytes / 1000:.1f} GB for each."
+        f"{sampled * 60 / 64:.0f} minutes on a cluster of 64 cores, with {sample.ours.megabytes / 1000:.1f} GB each."
     )
 
 
