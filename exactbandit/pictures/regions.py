@@ -28,7 +28,8 @@ def colouring(index: Grid, colours: int) -> Grid:
     for piece in sorted(neighbours.keys() - {-1}):
         taken = {chosen[other] for other in neighbours[piece]}
         chosen[piece] = min(range(colours), key=lambda colour: (colour in taken, (colour - piece) % colours))
-    return chosen[index]
+    coloured: NDArray[np.int64] = chosen[index]
+    return coloured
 
 
 def label_places(index: Grid, room: float) -> list[tuple[int, float, float]]:

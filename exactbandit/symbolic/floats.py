@@ -69,7 +69,8 @@ class InFloats:
         index, (_, flat) = self.index(*arrays, **named), self._read(arrays, named)
         order, values = index.argsort(axis=None), np.full(index.size, np.nan)
         places, starts = np.unique(index.ravel()[order], return_index=True)
-        for place, members in zip(places, np.split(order, starts[1:]), strict=False):
+        for place, members in zip(places.tolist(), np.split(order, starts[1:]), strict=False):
             if place >= 0:
                 values[members] = self._pieces[place].form(self._ring([array[members] for array in flat]))
-        return values.reshape(index.shape)[()]
+        result: NDArray[np.float64] = values.reshape(index.shape)[()]
+        return result
