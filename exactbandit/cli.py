@@ -122,10 +122,12 @@ def prove(
         proof = eb.prove(
             bandit, horizon, strategy, _goal(k, utility), fund, executor=executor, workers=workers, checkpoint=folder
         )
-    status = _report(proof)
+    # Saved before anything is printed, so that a closed pipe cannot lose the certificate.
     if out and folder and proof.sha256:
         proof.save(out)
         Checkpoints(folder).clear()
+    status = _report(proof)
+    if out and proof.sha256:
         click.echo(f"Saved {out}")
     elif out:
         click.echo(f"There is no certificate, so {out} was not written.", err=True)
@@ -220,7 +222,9 @@ def main() -> NoReturn:
     """Run a command. No failure may leave with Python's own status 1, which here means "refuted"."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        sys.exit(commands.main(prog_name="exactbandit", standalone_mode=False))
+        status = commands.main(prog_name="exactbandit", standalone_mode=False)
+    except SystemExit as stop:  # click meets a closed pipe by exiting with 1
+        status = stop.code and STATUS["failed"]
     except (click.Abort, KeyboardInterrupt):
         _stop("Interrupted.", "interrupted")
     except click.ClickException as error:
@@ -233,4 +237,5 @@ def main() -> NoReturn:
     except eb.CertificateError as error:
         _stop(f"Rejected: {error}", "rejected")
     except Exception as error:
-        _stop(f"Failed: {error or type(error).__name__}", "failed")
+        _stop(f"Failed: {str(error) or type(error).__name__}", "failed")
+    sys.exit(status)

@@ -1,6 +1,7 @@
 """The command line, as a user runs it."""
 
 import json
+import os
 import re
 import signal
 import subprocess
@@ -138,6 +139,23 @@ def test_bad_input_gets_one_line_that_names_the_cause(run, arguments, name):
 def test_a_crash_does_not_read_as_a_refutation(run, monkeypatch):
     monkeypatch.setattr(eb, "prove", lambda *_, **__: [][0])
     assert run("prove", "--horizon", "2")[0] == 5
+
+
+def test_a_closed_pipe_neither_reads_as_a_refutation_nor_loses_the_certificate(tmp_path):
+    reader, writer = os.pipe()
+    os.close(reader)
+    line = [sys.executable, "-m", "exactbandit", "prove", "--horizon", "3", "--out", tmp_path / "c.gz"]
+    status = subprocess.run(line, stdout=writer).returncode
+    os.close(writer)
+    assert status == 5 and eb.check(tmp_path / "c.gz").verdict == "proved"
+
+
+def test_a_failure_with_no_message_is_named(run, monkeypatch):
+    def exhausted(*_, **__):
+        raise MemoryError
+
+    monkeypatch.setattr(eb, "prove", exhausted)
+    assert run("prove", "--horizon", "2") == (5, "", "Failed: MemoryError\n")
 
 
 def test_rational_values_and_help_load_no_heavy_library():
