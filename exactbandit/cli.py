@@ -67,12 +67,6 @@ def _executor(scheduler: str | None) -> Iterator[Executor | None]:
         yield client.get_executor(pure=False)
 
 
-def _destination(out: str | None) -> None:
-    """Refuse an output that cannot be written now, before the work and not after it."""
-    if out is not None and (Path(out).expanduser().is_dir() or not Path(out).expanduser().parent.is_dir()):
-        raise eb.InputError(f'out: cannot write "{out}": it is a folder, or its folder does not exist')
-
-
 def _goal(k: str | None, utility: str | None) -> object:
     if k is not None and utility is not None:
         raise eb.InputError("give only one of --at-least K and --utility F")
@@ -114,9 +108,11 @@ def prove(
 
     Without --at-least or --utility, the claim is that it maximises P(S_n >= k) for every k.
     """
+    from .base.files import destination
     from .proving.checkpoints import Checkpoints
 
-    _destination(out)
+    if out is not None:
+        destination(out, "out")  # refused before the work, and not after it
     bandit, folder = eb.Feldman(**model), out and f"{out}.shards"
     with _executor(scheduler) as executor:
         proof = eb.prove(
@@ -153,10 +149,9 @@ def check(file: str, workers: Any, scheduler: str | None) -> int:
 @worker_options
 def table(file: str, out: str | None, workers: Any, scheduler: str | None, **style: Any) -> int:
     """Check a certificate, and write its LaTeX tables."""
-    from .base.files import write_text
+    from .base.files import destination, write_text
 
-    _destination(out)
-    if out and Path(out).expanduser().resolve() == Path(file).expanduser().resolve():
+    if out is not None and destination(out, "out") == Path(file).expanduser().resolve():
         raise eb.InputError("out: the table would replace the certificate; choose another name")
     with _executor(scheduler) as executor:
         text = eb.check(file, executor=executor, workers=workers).latex(**style)

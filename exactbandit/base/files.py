@@ -10,15 +10,11 @@ from typing import BinaryIO
 from .errors import InputError, shorten
 
 
-@contextmanager
-def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
-    """A binary file that replaces `path` when the block succeeds, and vanishes when it does not.
-
-    A new file gets the permissions that `open` would give it, and an earlier file keeps its own.
-    """
+def destination(path: str | os.PathLike[str], name: str = "path") -> Path:
+    """The file that `path` stands for, or an error if none could be written there."""
     if not isinstance(path, str | os.PathLike):
-        raise InputError(f"path: expected the name of a file, got an object of type {type(path).__name__}")
-    refusal = f'path: cannot write "{shorten(str(path), 200)}"'
+        raise InputError(f"{name}: expected the name of a file, got an object of type {type(path).__name__}")
+    refusal = f'{name}: cannot write "{shorten(str(path), 200)}"'
     if "\0" in str(path):
         raise InputError(f"{refusal}: it has a null character")
     # Resolved, so that a symbolic link is written through and not replaced.
@@ -29,6 +25,16 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         raise InputError(f"{refusal}: it is not an ordinary file")
     if not target.parent.is_dir():
         raise InputError(f"{refusal}: its folder does not exist")
+    return target
+
+
+@contextmanager
+def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A binary file that replaces `path` when the block succeeds, and vanishes when it does not.
+
+    A new file gets the permissions that `open` would give it, and an earlier file keeps its own.
+    """
+    target = destination(path)
     draft = target.with_name(f".exactbandit-{os.urandom(8).hex()}.part")
     try:
         with open(draft, "xb") as file:

@@ -5,8 +5,8 @@ The bandit's own prior is ignored here, and may be symbolic.
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections.abc import Hashable, Iterable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, combinations, pairwise
 from typing import Any, NamedTuple
@@ -42,6 +42,11 @@ class Segment(NamedTuple):
 
     def at(self, xi: Fraction) -> Fraction:
         return xi * self.under_h1 + (1 - xi) * self.under_h2
+
+
+def segment_at(segments: Sequence[Segment], xi: Fraction) -> Segment:
+    """The one that holds xi, among ascending segments that partition [0, 1]."""
+    return segments[bisect_left(segments, (xi, True), key=lambda segment: (segment.high, segment.high_closed))]
 
 
 def optimal_segments(bandit: Model, n: int, utility: Utility, fund: object = 0) -> list[Segment]:

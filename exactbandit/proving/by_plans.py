@@ -16,7 +16,7 @@ from ..base.progress import progress
 from ..base.symbols import Scalar
 from ..exact import values as exact
 from ..exact.plans import plan
-from ..exact.priors import Segment, optimal_segments, strategy_segments, switching_priors
+from ..exact.priors import optimal_segments, segment_at, strategy_segments, switching_priors
 from ..model.bandits import Bandit, Model
 from ..model.scalars import add_scalars
 from ..model.strategies import Leader, Optimal, optimal, split_opening
@@ -131,22 +131,14 @@ def _simple_between(low: Fraction, high: Fraction) -> Fraction:
     return next(fraction for fraction in nearest if low < fraction < high)
 
 
-def _at(segments: list[Segment], xi: Fraction) -> Fraction:
-    owns = (
-        s
-        for s in segments
-        if (s.low < xi or (s.low == xi and s.low_closed)) and (xi < s.high or (s.high == xi and s.high_closed))
-    )
-    return next(owns).at(xi)
-
-
 def _failing_priors(problem: Problem, n: int) -> Iterator[Fraction]:
     """A prior from each point and open interval on which W < V. Both are linear between the ends of segments."""
     for goal in problem.goals(n).values():
         best = optimal_segments(problem.bandit, n, goal, problem.fund)
         ours = strategy_segments(problem.bandit, problem.strategy, n, goal, problem.fund)
         ends = sorted({end for segment in (*best, *ours) for end in (segment.low, segment.high)})
-        yield from (xi for xi in [*ends, *map(_simple_between, ends, ends[1:])] if _at(ours, xi) < _at(best, xi))
+        priors = [*ends, *map(_simple_between, ends, ends[1:])]
+        yield from (xi for xi in priors if segment_at(ours, xi).at(xi) < segment_at(best, xi).at(xi))
 
 
 def _cuts(problem: Problem, n: int) -> list[Fraction]:

@@ -23,7 +23,7 @@ from .checkpoints import Checkpoints
 from .problem import Problem
 from .proof import Certificate, Proof
 from .search import search
-from .shards import SCALES, pack, ranges
+from .shards import SCALES, pack
 
 PLANS_BEFORE_CELLS = 3000  # states up to which a rational bandit is decided on its own, with its values listed
 
@@ -130,7 +130,6 @@ def _reach_of_cells(problem: Problem) -> int:
 
 
 def _by_cells(problem: Problem, bandit: Feldman, resources: Resources) -> Proof:
-    ranges(bandit.arms, problem.horizon)  # refuses a job past the limits
     sides = orders(bandit)
     if len(sides) == 1 and not bandit.rational_laws:
         # The certificate claims every value in place of an expression, so it must record what that implied.

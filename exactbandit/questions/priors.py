@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -11,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ..base.expressions import symbol, to_sympy
 from ..base.numbers import read_probability
-from ..exact.priors import Segment, optimal_segments, strategy_segments
+from ..exact.priors import Segment, optimal_segments, segment_at, strategy_segments
 from ..model.bandits import Model, read_bandit
 from ..model.display import Report
 from ..model.strategies import read_strategy
@@ -82,8 +81,7 @@ class PiecewiseLinear(Report):
         self.segments, self.name = tuple(segments), name
 
     def segment_at(self, xi: Fraction) -> Segment:
-        index = bisect_left(self.segments, (xi, True), key=lambda segment: (segment.high, segment.high_closed))
-        return self.segments[index]
+        return segment_at(self.segments, xi)
 
     def __call__(self, prior: object) -> Exact:
         xi = read_probability(prior, "prior")
