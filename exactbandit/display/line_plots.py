@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..regions.algebraic import Algebraic, Point, to_flint
+from ..base.flint_numbers import to_flint
+from ..regions.algebraic import Algebraic, Point
 from ..regions.line import Line
 from ..regions.span import Span
 from .figures import COLOURS, axes, literal

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 import flint
 import sympy
 
+from ..base.flint_numbers import to_flint
 from ..base.numerators import to_fraction
 from ..base.symbols import Scalar
-from ..regions.algebraic import to_flint
 from .piece import Piece
 from .polynomials import context
 from .rings import Ring

@@ -11,12 +11,13 @@ import sympy
 
 from ..base.errors import InputError, LimitError
 from ..base.symbols import Scalar, from_sympy
+from ..regions.embedding import atoms
 from .clause import Clause, Test, clause
 from .domain import Domain
 from .listing import Listing
 from .piece import Piece
 from .polynomials import AtPoint
-from .rings import Case, Ring, atoms
+from .rings import Case, Ring
 from .trees import Form, Point, Substitution, Tree
 
 

@@ -16,13 +16,14 @@ from ..cells.orders import orders, slopes
 from ..model.bandit import Bandit
 from ..model.condition import Condition
 from ..model.engine import Engine, able, choose
-from ..model.feature import COUNTED, Feature
+from ..model.feature import Feature
 from ..model.problem import Problem
 from ..model.strategies import Leader, Optimal, optimal, split_opening, strategy_L, strategy_R
 from ..model.substitution import free_symbols
 from ..model.utility import Utility
 from ..rational.solved import is_own_optimum
 from ..regions import line_scope
+from ..regions.requirements import KNOWS, shortened
 from . import by_recursion, by_walk, stretches
 from .algebra import Constant, combine
 from .attaining import attains
@@ -43,8 +44,6 @@ class Built(NamedTuple):
 
 
 Build: TypeAlias = Callable[[Problem, Domain], Built]
-
-_EXACT = COUNTED & ~Feature.IRRATIONAL_CHANCES
 
 
 def _rising(problem: Problem) -> bool | None:
@@ -99,11 +98,11 @@ def _only_the_prior(problem: Problem) -> bool:
     return isinstance(problem.bandit, Bandit) and problem.bandit.rational_laws and line_scope.applies(problem)
 
 
-WALK: Engine[Build] = Engine("the forward pass", _EXACT, by_walk.applies, lambda _: MAX_FORMULA_HORIZON, _by_walk)
+WALK: Engine[Build] = Engine("the forward pass", KNOWS, by_walk.applies, lambda _: MAX_FORMULA_HORIZON, _by_walk)
 
 ENGINES: Sequence[Engine[Build]] = (
     WALK,
-    Engine("the line of a prior", line_scope.KNOWS, _only_the_prior, line_scope.longest, _by_line),
+    Engine("the line of a prior", KNOWS, _only_the_prior, line_scope.longest, _by_line),
     Engine(
         "Feldman's cells",
         Feature.SYMBOLIC_BANDIT | Feature.ASSUMPTIONS,
@@ -111,21 +110,20 @@ ENGINES: Sequence[Engine[Build]] = (
         _longest_leading,
         _by_cells,
     ),
-    Engine("the line", line_scope.KNOWS, line_scope.applies, line_scope.longest, _by_line),
-    Engine("nested maxima and cases", _EXACT, by_recursion.applies, by_recursion.longest, _by_recursion),
+    Engine("the line", KNOWS, line_scope.applies, line_scope.longest, _by_line),
+    Engine("nested maxima and cases", KNOWS, by_recursion.applies, by_recursion.longest, _by_recursion),
 )
 
 
 def _engine(problem: Problem) -> Engine[Build]:
-    # A problem tabulates its utility, so one that is far too long is judged by its start.
-    start = replace(problem, horizon=MAX_FORMULA_HORIZON) if problem.horizon > MAX_FORMULA_HORIZON else problem
+    start = shortened(problem, MAX_FORMULA_HORIZON)
     engines = list(able(ENGINES, start))
     if Feature.IRRATIONAL_CHANCES in problem.features:
         raise InputError(
             "priors: the chance that an arm is best is irrational unless the Beta parameters are whole numbers, "
             "so there is no formula; give numbers for the symbols, and the answer is an interval"
         )
-    if not engines and problem.features in _EXACT:
+    if not engines and problem.features in KNOWS:
         _, rule = split_opening(problem.strategy)
         if isinstance(rule, Optimal):
             raise InputError(

@@ -12,6 +12,7 @@ import sympy
 
 from ..model.condition import ALLOWED
 from ..regions.algebraic import Point, vanishes_at
+from ..regions.embedding import atoms
 from ..regions.piecewise import cut_by
 from ..regions.span import LINE, Span, after, before
 from ..regions.steps import Steps, cut_at
@@ -20,7 +21,6 @@ from .clause import Clause, Test
 from .piece import Piece
 from .polynomials import Polynomials, in_one_variable
 from .quotient import Element, Quotient, same_sign
-from .rings import atoms
 
 
 class OneSymbol:

@@ -11,10 +11,12 @@ from itertools import combinations, pairwise
 
 import flint
 
+from ..base.flint_numbers import to_flint
 from ..base.limits import MAX_CUTTING_WALLS, MAX_OPEN_CELLS
 from ..base.progress import progress
 from ..model.condition import Condition
-from ..regions.algebraic import between, roots, to_flint
+from ..regions.algebraic import roots
+from ..regions.samples import between
 from .known_signs import Signs, sign_of, wall_of
 from .polynomials import Polynomials, in_one_variable
 from .polytope import Polytope

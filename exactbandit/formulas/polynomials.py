@@ -13,12 +13,13 @@ import sympy
 
 from ..base.enclosures import linear_form, sign
 from ..base.errors import InputError, UndecidedError
+from ..base.flint_numbers import to_flint
 from ..base.numerators import to_fraction
 from ..base.symbols import Scalar
-from ..regions.algebraic import to_flint
+from ..regions.embedding import atoms
 from .clause import Test
 from .quotient import Element, Quotient, quotient, same_sign
-from .rings import Case, Ring, atoms
+from .rings import Case, Ring
 from .trees import Form, Point, Substitution
 
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from math import comb, prod
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -12,8 +11,9 @@ import flint
 import sympy
 
 from ..base.numerators import to_fraction
-from ..base.symbols import Scalar, from_sympy
+from ..base.symbols import Scalar
 from ..cells.tail_polynomials import monomials
+from ..regions.embedding import Embedding
 from .trees import Form
 
 if TYPE_CHECKING:
@@ -25,32 +25,11 @@ Case: TypeAlias = "tuple[Form, Sequence[Clause]]"
 PRIME = 2**26 - 5  # two thousand products of residues add up within a word
 
 
-def _is_compound(scalar: sympy.Expr, quotients: bool) -> bool:
-    """Whether it is a sum, a product or a whole power. The reciprocal of a number such as log(2) is none."""
-    if scalar.is_Pow:
-        return bool(scalar.exp.is_Integer and (scalar.exp > 0 or (quotients and scalar.free_symbols)))
-    return bool(scalar.is_Add or scalar.is_Mul)
-
-
-def atoms(scalar: Scalar, quotients: bool = True) -> Iterator[sympy.Expr]:
-    """The symbols, irrational numbers and function values of which a scalar is a rational function, or a polynomial."""
-    if isinstance(scalar, Fraction) or scalar.is_Rational:
-        return
-    if _is_compound(scalar, quotients):
-        for argument in scalar.args:
-            yield from atoms(argument, quotients)
-    else:
-        yield scalar
-
-
-class Ring(ABC):
+class Ring(Embedding):
     """Call it on a scalar or a form for its value in the ring."""
 
-    quotients = True
-    """Whether it divides. If not, 1 / (1 + t) is an atom."""
-
     def __init__(self) -> None:
-        self._known: dict[Scalar | Form, Any] = {}
+        super().__init__()
         self._bases: dict[tuple[Scalar, Scalar, int, int], list[Any]] = {}
 
     def __call__(self, item: Scalar | Form) -> Any:
@@ -58,27 +37,6 @@ class Ring(ABC):
         if value is None:
             value = self._known[item] = item.value(self) if isinstance(item, Form) else self._embed(item)
         return value
-
-    def _embed(self, scalar: Scalar) -> Any:
-        if isinstance(scalar, Fraction | int):
-            return self.number(Fraction(scalar))
-        if scalar.is_Rational:
-            return self.number(from_sympy(scalar))
-        if not _is_compound(scalar, self.quotients):
-            return self.atom(scalar)
-        if scalar.is_Pow:
-            power = self(scalar.base) ** abs(int(scalar.exp))
-            return power if scalar.exp > 0 else self.divide(self(Fraction(1)), power)
-        return (sum if scalar.is_Add else prod)(map(self, scalar.args))
-
-    @abstractmethod
-    def number(self, number: Fraction) -> Any: ...
-
-    @abstractmethod
-    def atom(self, atom: sympy.Expr) -> Any: ...
-
-    def divide(self, numerator: Any, denominator: Any) -> Any:
-        return numerator / denominator
 
     def evaluate(self, polynomial: flint.fmpq_mpoly, values: Sequence[Any]) -> Any:
         """A polynomial at elements of the ring."""

@@ -14,11 +14,11 @@ from ..base.limits import MAX_BEST_ARM_CASES
 from ..base.symbols import Scalar
 from ..model.bandit import Bandit
 from ..model.best_arm import BestArms
-from ..model.beta_bandit import BetaBandit
 from ..model.condition import ALLOWED
 from ..model.feature import Feature
 from ..model.model import Counts
 from ..model.problem import Problem
+from ..regions.requirements import parameters
 from .algebra import ZERO, Normalised, Polynomial
 from .cases import cases
 from .clause import Clause, Test, clause
@@ -34,17 +34,6 @@ Lead: TypeAlias = tuple[Tree, frozenset[int]]
 """A polynomial with the sign of one score less another, and the signs that it may have."""
 
 
-def parameters(problem: Problem) -> list[Scalar]:
-    """The scalars of which the weights and the strategy's chances are polynomials."""
-    found = list(problem.strategy.parameters)
-    for model in problem.bandit, problem.world:
-        if isinstance(model, BetaBandit):
-            found += [x for urn in model.urns for x in urn]
-        elif isinstance(model, Bandit):
-            found += [*model.prior, *(p for row in model.hypotheses for law in row for p in law)]
-    return found
-
-
 class Terms:
     """Polynomials in which each parameter, such as 1 - alpha, is a variable. So they are short, with positive terms."""
 
@@ -56,8 +45,9 @@ class Terms:
         elif Feature.REWARD_ON_THE_STATE in problem.features:
             possible = (counts for counts in finals if any(w != 0 for w in self._weights(counts)))
             worths += [worth for counts in possible for worth in problem.objective.worths(problem, counts)]
-        scalars = [*parameters(problem), *worths]
-        self.ring = Polynomials(scalars, whole=parameters(problem), quotients=False)
+        variables = [*problem.strategy.parameters, *parameters(problem.bandit, problem.world)]
+        scalars = [*variables, *worths]
+        self.ring = Polynomials(scalars, whole=variables, quotients=False)
         self.signs = Signs(Polynomials([*scalars, *domain.scalars()]), domain.conditions)
 
     def _weights(self, counts: Counts) -> list[Scalar]:

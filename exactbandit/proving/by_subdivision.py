@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ..model.feature import Feature
 from ..rational.forward import ignores_parameters
+from ..regions.requirements import KNOWS
 from ..regions.subdivision import scope
 from .claim import Claim
 from .method import Method
@@ -55,4 +56,4 @@ def _decide(claim: Claim, resources: Resources) -> Proof:
     )
 
 
-METHOD = Method("subdivision", scope.KNOWS & ~Feature.TRUE_RATES, _applies, _longest, _decide)
+METHOD = Method("subdivision", KNOWS & ~Feature.TRUE_RATES, _applies, _longest, _decide)

@@ -20,8 +20,9 @@ from ..model.model import Model
 from ..model.problem import Problem
 from ..model.strategies import Optimal, optimal
 from ..rational.layout import count_states
-from ..regions.algebraic import INFINITY, Algebraic, End, Point, between
+from ..regions.algebraic import INFINITY, Algebraic, End, Point
 from ..regions.line import Line
+from ..regions.samples import between
 from ..regions.span import LINE, Span, sympy_end
 from ..regions.steps import Steps, together
 from .claim import Claim

@@ -5,21 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import total_ordering
-from itertools import count, pairwise
-from math import floor
+from itertools import count
 from typing import TYPE_CHECKING, TypeAlias
 
 from flint import fmpq, fmpq_poly, fmpz_poly
 
+from ..base.exact import Exact
+from ..base.flint_numbers import sign_of, to_flint
 from ..base.numerators import to_fraction
+from .descartes import constant_sign, isolate, root_bound, sign_changes
 
 if TYPE_CHECKING:
     import sympy
 
 GRID = 2**40
 """Numbers are told apart by the floor of this multiple first, which spares nearly all exact comparisons."""
-
-_ONE_MORE = fmpz_poly([1, 1])
 
 
 @total_ordering
@@ -98,8 +98,6 @@ class Algebraic:
 
     def decimal(self, digits: int = 10) -> str:
         """The number to that many significant digits."""
-        from ..base.exact import Exact
-
         return Exact(self.near(digits)).decimal(digits)
 
     @property
@@ -110,7 +108,7 @@ class Algebraic:
     @property
     def place(self) -> int:
         """How many real roots of the polynomial are less than this one."""
-        return len(_isolate(self.polynomial, -_root_bound(self.polynomial), self.low))
+        return len(isolate(self.polynomial, -root_bound(self.polynomial), self.low))
 
     def __reduce__(self) -> tuple[object, ...]:
         return _rebuilt, (self.coefficients, to_fraction(self.low), to_fraction(self.high))
@@ -154,10 +152,6 @@ def _rebuilt(coefficients: list[int], low: Fraction, high: Fraction) -> Algebrai
     return Algebraic(fmpz_poly(coefficients), to_flint(low), to_flint(high))
 
 
-def to_flint(x: Fraction | int) -> fmpq:
-    return fmpq(int(x.numerator), int(x.denominator))
-
-
 def rank(x: End) -> float:
     """A whole number or an infinity that never falls as x rises."""
     if isinstance(x, Algebraic):
@@ -167,63 +161,23 @@ def rank(x: End) -> float:
     return x.numerator * GRID // x.denominator
 
 
-def _root_bound(polynomial: fmpz_poly) -> fmpq:
-    """Cauchy's bound: every root is smaller in size."""
-    return fmpq(2 ** max(polynomial.height_bits() - polynomial.leading_coefficient().bit_length() + 2, 1))
-
-
 def window(polynomial: fmpz_poly, low: End, high: End) -> tuple[fmpq, fmpq]:
     """An open interval that holds every root strictly between low and high, and little else. It is never empty."""
     if isinstance(low, float):
-        right = _root_bound(polynomial) if isinstance(high, float) else _bounds(high)[1]
-        return min(-_root_bound(polynomial), right - 1), right
-    left = _bounds(low)[0]
+        right = root_bound(polynomial) if isinstance(high, float) else bounds(high)[1]
+        return min(-root_bound(polynomial), right - 1), right
+    left = bounds(low)[0]
     if isinstance(high, float):
-        return left, max(_root_bound(polynomial), left + 1)
-    return left, _bounds(high)[1]
+        return left, max(root_bound(polynomial), left + 1)
+    return left, bounds(high)[1]
 
 
-def _bounds(x: Point) -> tuple[fmpq, fmpq]:
+def bounds(x: Point) -> tuple[fmpq, fmpq]:
+    """A rational on each side of the point, or twice the point if it is rational."""
     if isinstance(x, Algebraic):
         return x.low, x.high
     exact = to_flint(x)
     return exact, exact
-
-
-def _descartes(polynomial: fmpz_poly, low: fmpq, high: fmpq) -> list[bool]:
-    """Whether each nonzero Bernstein coefficient on the interval is positive.
-
-    The roots inside are as many as the changes in this list, or fewer by an even number.
-    """
-    stretched = fmpq_poly(polynomial)(fmpq_poly([low, high - low])).numer()
-    return [c > 0 for c in fmpz_poly(stretched.coeffs()[::-1])(_ONE_MORE).coeffs() if c]
-
-
-def sign_changes(polynomial: fmpz_poly, low: fmpq, high: fmpq) -> int:
-    """Descartes' bound on the roots in an open interval. It is exact when it is 0 or 1."""
-    return sum(a != b for a, b in pairwise(_descartes(polynomial, low, high)))
-
-
-def constant_sign(polynomial: fmpz_poly, low: fmpq, high: fmpq) -> int | None:
-    """The sign of a nonzero polynomial on an open interval, if Descartes' rule shows that it has no root there."""
-    positive = _descartes(polynomial, low, high)
-    if all(positive):
-        return 1
-    return None if any(positive) else -1
-
-
-def _isolate(irreducible: fmpz_poly, low: fmpq, high: fmpq) -> list[tuple[fmpq, fmpq]]:
-    """An interval for each root, from left to right. No root is rational, so none is lost at a midpoint."""
-    found, waiting = [], [(low, high)]
-    while waiting:
-        left, right = waiting.pop()
-        changes = sign_changes(irreducible, left, right)
-        if changes == 1:
-            found.append((left, right))
-        elif changes:
-            middle = (left + right) / 2
-            waiting += [(middle, right), (left, middle)]
-    return found
 
 
 def roots(polynomial: fmpq_poly, low: End = -INFINITY, high: End = INFINITY) -> list[Point]:
@@ -233,7 +187,7 @@ def roots(polynomial: fmpq_poly, low: End = -INFINITY, high: End = INFINITY) -> 
         if factor.degree() == 1:
             found.append(Fraction(-int(factor[0]), int(factor[1])))
         else:
-            found += [Algebraic(factor, *ends) for ends in _isolate(factor, *window(factor, low, high))]
+            found += [Algebraic(factor, *ends) for ends in isolate(factor, *window(factor, low, high))]
     return sorted(root for root in found if low < root < high)
 
 
@@ -246,52 +200,8 @@ def vanishes_at(polynomial: fmpq_poly, x: End) -> bool:
 def sign_at(polynomial: fmpq_poly, x: Point) -> int:
     """The sign of a polynomial at a point: -1, 0 or 1."""
     if not isinstance(x, Algebraic):
-        value = polynomial(to_flint(x))
-        return int(value > 0) - int(value < 0)
+        return sign_of(polynomial(to_flint(x)))
     if vanishes_at(polynomial, x):
         return 0
     whole = polynomial.numer()
     return next(sign for ends in x.enclosures() if (sign := constant_sign(whole, *ends)))
-
-
-def inside(low: End, high: End) -> Fraction:
-    """Some rational strictly between two ends, found quickly."""
-    if not isinstance(low, float) and not isinstance(high, float):
-        left, right = _bounds(low)[1], _bounds(high)[0]
-        if left < right:
-            return to_fraction((left + right) / 2)
-    return between(low, high)
-
-
-def between(low: End, high: End) -> Fraction:
-    """The simplest rational strictly between two ends: the least denominator, and then the least size."""
-    if low < 0 < high:
-        return Fraction(0)
-    lows, highs = _approach(low, 0), _approach(high, 1)
-    while True:
-        # The simplest rational of a wider interval is the answer as soon as it lies in this one.
-        left, right = next(lows), next(highs)
-        simplest = -_simplest(-right, -left) if high <= 0 else _simplest(left, right)
-        if low < simplest < high:
-            return simplest
-
-
-def _approach(x: End, side: int) -> Iterator[Fraction | float]:
-    if isinstance(x, Algebraic):
-        yield from (to_fraction(ends[side]) for ends in x.enclosures())
-    else:
-        while True:
-            yield x
-
-
-def _simplest(low: Fraction | float, high: Fraction | float) -> Fraction:
-    """By continued fractions, for 0 <= low < high."""
-    wholes = []
-    while floor(low) + 1 >= high:
-        whole = floor(low)
-        wholes.append(whole)
-        low, high = 1 / (high - whole), INFINITY if low == whole else 1 / (low - whole)
-    simplest = Fraction(floor(low) + 1)
-    for whole in reversed(wholes):
-        simplest = whole + 1 / simplest
-    return simplest

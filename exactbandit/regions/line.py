@@ -50,7 +50,7 @@ class Line:
         self.problem = problem
         [self.symbol] = problem.symbols
         self.ring = LineRing(self.symbol)
-        allowed = domain_of(problem, self.ring)
+        allowed = _domain(problem, self.ring)
         if not (parts := allowed.where()):
             raise InputError(f"assume: no value of {self.symbol} meets all the conditions of this problem")
         self.span = Span.of_cuts(parts[0].start, parts[-1].stop)
@@ -112,7 +112,7 @@ class Line:
         return together((leaders([Steps.constant(self.span, self.ring(m)) for m in row]) for row in rows), self.span)
 
 
-def domain_of(problem: Problem, ring: LineRing) -> Steps[bool]:
+def _domain(problem: Problem, ring: LineRing) -> Steps[bool]:
     """Whether each real value of the symbol meets the problem's conditions."""
     tests = [RELATIONS[condition.relation] for condition in problem.domain]
     rows = cut_by(ring(condition.expression) for condition in problem.domain)

@@ -9,8 +9,9 @@ from flint import fmpq_poly
 
 from ..base.enclosures import SIGN_BITS, enclose
 from ..base.errors import UndecidedError
+from ..base.flint_numbers import to_flint
 from ..base.symbols import Scalar
-from .algebraic import roots, to_flint
+from .algebraic import roots
 from .span import after, before
 from .steps import Steps
 

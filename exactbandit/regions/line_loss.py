@@ -8,8 +8,9 @@ from typing import NamedTuple
 from flint import fmpq_poly
 
 from ..base.errors import InputError
+from ..base.flint_numbers import to_flint
 from ..base.numerators import to_fraction
-from .algebraic import Algebraic, Point, to_flint
+from .algebraic import Algebraic, Point
 from .line import Line
 from .piecewise import signs
 from .span import Span

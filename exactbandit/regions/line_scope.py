@@ -2,32 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..base.errors import InputError, within_limit
 from ..base.limits import MAX_INDUCTION_HORIZON, MAX_LINE_DEGREE, MAX_LINE_STATES
 from ..base.symbols import Scalar
-from ..model.bandit import Bandit
-from ..model.beta_bandit import BetaBandit
-from ..model.feature import COUNTED, Feature
-from ..model.model import Model
 from ..model.problem import Problem
 from ..model.strategies import Leader, Optimal, split_opening
 from ..rational.layout import longest_game
 from . import segments
 from .line_ring import LineRing, not_a_polynomial
-from .requirements import cannot_follow, worths
+from .requirements import KNOWS, cannot_follow, offender, parameters, shortened, worths
 
 if TYPE_CHECKING:
     import sympy
 
-KNOWS = COUNTED & ~Feature.IRRATIONAL_CHANCES
-
 
 def capped(problem: Problem) -> Problem:
-    """The problem at a horizon past every limit here, if its own is longer still. A utility is tabulated whole."""
-    return problem if problem.horizon <= MAX_INDUCTION_HORIZON else replace(problem, horizon=MAX_INDUCTION_HORIZON)
+    return shortened(problem, MAX_INDUCTION_HORIZON)
 
 
 def require(problem: Problem) -> None:
@@ -51,16 +43,9 @@ def obstacle(problem: Problem) -> str | None:
     if problem.features not in KNOWS:
         return "strategy: on this bandit the chance that an arm is best is irrational, so no answer is a polynomial"
     ring = LineRing(problem.symbols[0])
-    parts = {
-        "bandit": [*_parameters(problem.bandit), *_parameters(problem.world)],
-        "utility": worths(problem),
-        "strategy": problem.strategy.parameters,
-        "assume": [condition.expression for condition in problem.domain],
-    }
-    for name, scalars in parts.items():
-        if others := [scalar for scalar in scalars if ring.degree(scalar) is None]:
-            # Of a chance and its complement, the shorter is likelier to be what the user wrote.
-            return f"{name}: {not_a_polynomial(min(others, key=lambda scalar: len(str(scalar))))}"
+    if found := offender(problem, [problem.bandit, problem.world], lambda scalar: ring.degree(scalar) is not None):
+        name, scalar = found
+        return f"{name}: {not_a_polynomial(scalar)}"
     return None
 
 
@@ -79,15 +64,9 @@ def longest(problem: Problem) -> int:
     def degree(scalars: list[Scalar]) -> int:
         return max((ring.degree(scalar) or 0 for scalar in scalars), default=0)
 
-    model = [*_parameters(problem.bandit), *_parameters(problem.world)]
+    model = parameters(problem.bandit, problem.world)
     each_pull = degree([*model, *problem.objective.parameters, *problem.strategy.parameters])
     once = degree([*worths(problem), *(condition.expression for condition in problem.domain)])
-    by_states = longest_game(problem.bandit, MAX_LINE_STATES)
-    return max(min(by_states, (MAX_LINE_DEGREE - once) // max(each_pull, 1)), 0 if once <= MAX_LINE_DEGREE else -1)
-
-
-def _parameters(bandit: Model) -> list[Scalar]:
-    if isinstance(bandit, BetaBandit):
-        return [*(x for shape in bandit.shapes for x in shape), *bandit.known_rates]
-    assert isinstance(bandit, Bandit)
-    return [*bandit.prior, *(p for row in bandit.hypotheses for law in row for p in law)]
+    if once > MAX_LINE_DEGREE:
+        return -1
+    return min(longest_game(problem.bandit, MAX_LINE_STATES), (MAX_LINE_DEGREE - once) // max(each_pull, 1))

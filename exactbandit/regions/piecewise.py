@@ -10,7 +10,9 @@ from typing import TypeAlias, TypeVar
 
 from flint import fmpq_poly
 
-from .algebraic import Point, constant_sign, inside, roots, sign_at, vanishes_at, window
+from .algebraic import Point, roots, sign_at, vanishes_at, window
+from .descartes import constant_sign
+from .samples import inside
 from .span import LINE, Cut, Span, after, before
 from .steps import Steps, together
 

@@ -14,6 +14,7 @@ from typing import TypeAlias
 
 from flint import fmpq_poly
 
+from ..base.flint_numbers import to_flint
 from ..base.limits import MAX_INDUCTION_HORIZON, MAX_PRIOR_LINE_STATES
 from ..base.progress import progress
 from ..model.bandit import Bandit
@@ -27,14 +28,15 @@ from ..rational.forward import ignores_parameters
 from ..rational.induction import Induction
 from ..rational.layout import Layout, Pulls
 from ..rational.solved import is_own_optimum
-from .algebraic import to_flint
 from .envelope import Envelope
 from .piecewise import Piecewise, leaders
 from .span import UNIT, before
 from .steps import Steps
 
-KNOWS = Feature.SYMBOLIC_BANDIT | Feature.ASSUMPTIONS
+_KNOWS = Feature.SYMBOLIC_BANDIT | Feature.ASSUMPTIONS
 
+Pair: TypeAlias = tuple[int | Fraction, int | Fraction]
+"""A value under each hypothesis."""
 Jump: TypeAlias = tuple[int, int | Fraction, int | Fraction]
 """The place of a cut, and by how much the value under each hypothesis changes there."""
 
@@ -43,7 +45,7 @@ def is_linear(problem: Problem) -> bool:
     """Whether the only symbol is the prior of two hypotheses, and the objective a rational utility."""
     bandit = problem.bandit
     return (
-        problem.features in KNOWS
+        problem.features in _KNOWS
         and isinstance(bandit, Bandit)
         and bandit.rational_laws
         and len(bandit.prior) == 2
@@ -110,9 +112,7 @@ def _line(under_h1: int | Fraction, under_h2: int | Fraction) -> fmpq_poly:
     return fmpq_poly([to_flint(under_h2), to_flint(under_h1 - under_h2)])
 
 
-def _envelope(
-    bandit: Bandit, opening: tuple[int, ...], n: int, coding: Coding
-) -> Steps[tuple[int | Fraction, int | Fraction]]:
+def _envelope(bandit: Bandit, opening: tuple[int, ...], n: int, coding: Coding) -> Steps[Pair]:
     layout = Layout(bandit, symmetric=False)
 
     def reward(pulls: Pulls) -> list[Envelope] | None:
@@ -165,7 +165,7 @@ class _Decisions:
             for key, steps in known.items()
         }
 
-    def values(self, coding: Coding) -> Steps[tuple[int | Fraction, int | Fraction]]:
+    def values(self, coding: Coding) -> Steps[Pair]:
         """The strategy's value under each hypothesis. A state keeps only its jumps, which add without merging."""
         later: dict[Counts, list[Jump]] = {}
         for counts in self.final:

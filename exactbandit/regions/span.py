@@ -5,7 +5,9 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
-from .algebraic import INFINITY, Algebraic, End, Point, between, rank
+from ..base.symbols import to_sympy
+from .algebraic import INFINITY, Algebraic, End, Point, rank
+from .samples import between
 
 if TYPE_CHECKING:
     import sympy
@@ -87,4 +89,4 @@ def sympy_end(end: End) -> sympy.Expr:
         return end._sympy_()
     if isinstance(end, float):
         return sympy.oo if end > 0 else -sympy.oo
-    return sympy.Rational(end.numerator, end.denominator)
+    return to_sympy(end)

@@ -11,10 +11,11 @@ from line_problems import K, cases, finite_models, rates, t
 from problems import ties
 
 import exactbandit as eb
+from exactbandit.base.flint_numbers import to_flint
 from exactbandit.base.numerators import to_fraction
 from exactbandit.questions.arguments import read_problem
 from exactbandit.regions import segments
-from exactbandit.regions.algebraic import Algebraic, to_flint
+from exactbandit.regions.algebraic import Algebraic
 from exactbandit.regions.line import Line
 from exactbandit.regions.line_loss import greatest_loss
 from exactbandit.regions.line_scope import longest

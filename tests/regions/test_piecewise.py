@@ -12,8 +12,9 @@ from flint import fmpq, fmpq_poly
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactbandit.regions.algebraic import INFINITY, between, roots, sign_at
+from exactbandit.regions.algebraic import INFINITY, roots, sign_at
 from exactbandit.regions.piecewise import cut_by, difference, leaders, maximum, signs, tidy
+from exactbandit.regions.samples import between
 from exactbandit.regions.span import LINE, UNIT, Span
 from exactbandit.regions.steps import Steps, cut_at
 

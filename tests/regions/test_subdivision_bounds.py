@@ -105,7 +105,7 @@ def test_packed_operations_act_on_each_coefficient(seed):
 
     negative = [used for used, c in zip(monomials.supports, rows[0], strict=True) if c < 0]
     holding = [kept for kept in slots.faces if any(not used & ~kept for used in negative)]
-    assert slots.listed(packing.faces_with(packing.negatives(first), degrees)) == holding
+    assert slots.listed(packing.negative_faces(first, degrees)) == holding
 
 
 def test_roots_follow_the_orderings_and_the_signs():

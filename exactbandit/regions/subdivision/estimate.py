@@ -11,6 +11,7 @@ import numpy as np
 from gmpy2 import mpq, mpz
 from numpy.typing import NDArray
 
+from ...base.numerators import to_fraction
 from ..multivariate import Range
 from .loss_bounds import LossBounds, by_case
 from .planes import Plane
@@ -90,22 +91,23 @@ def _live_edges(survey: Survey, live: Faces) -> list[Cut]:
 
 def _most_bent(survey: Survey, values: NDArray[np.float64], edges: Sequence[Cut], settled: Bound) -> Cut | None:
     """The gap between a polynomial and its coefficients grows with the degree times their second differences."""
-    degrees = survey.program.degrees
-    bends = []
+    monomials, bends = survey.slots.monomials(survey.program.degrees), []
     for edge in edges:
-        before, middle, after = (values[places] for places in survey.slots.monomials(degrees).triples(edge))
-        differences = (2 * middle - before - after)[middle > float(settled)]
-        bends.append(degrees[edge.block] * np.fmax.reduce(differences, initial=0.0))
-    return edges[bends.index(max(bends))] if any(bends) else None
+        before, middle, after = (values[places] for places in monomials.triples(edge))
+        bends.append((2 * middle - before - after)[middle > float(settled)])
+    return _worst_edge(survey, edges, bends)
 
 
 def _steepest(survey: Survey, values: NDArray[np.float64], edges: Sequence[Cut], top: int) -> Cut | None:
-    degrees = survey.program.degrees
-    slopes = []
-    for edge in edges:
-        differences = abs(values[survey.slots.monomials(degrees).neighbours(edge, top)] - values[top])
-        slopes.append(degrees[edge.block] * np.fmax.reduce(differences, initial=0.0))
-    return edges[slopes.index(max(slopes))] if any(slopes) else None
+    monomials = survey.slots.monomials(survey.program.degrees)
+    return _worst_edge(survey, edges, [abs(values[monomials.neighbours(edge, top)] - values[top]) for edge in edges])
+
+
+def _worst_edge(survey: Survey, edges: Sequence[Cut], differences: Sequence[NDArray[np.float64]]) -> Cut | None:
+    """The edge whose greatest difference, times the degree, is greatest. None if no difference is positive."""
+    pairs = zip(edges, differences, strict=True)
+    sizes = [survey.program.degrees[edge.block] * np.fmax.reduce(own, initial=0.0) for edge, own in pairs]
+    return edges[sizes.index(max(sizes))] if any(sizes) else None
 
 
 def along_a_plane(region: Region, edges: Sequence[Cut], planes: Sequence[Plane]) -> Cut | None:
@@ -139,4 +141,4 @@ def loss_at(program: Program, point: Point) -> Fraction | None:
         if (low is not None and x < low) or (high is not None and x > high):
             return None
     loss = estimate(Survey(program, Region.at(program.blocks, point)), inf).upper
-    return None if isinstance(loss, float) else Fraction(int(loss.numerator), int(loss.denominator))
+    return None if isinstance(loss, float) else to_fraction(loss)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from gmpy2 import mpq
 
+from ...base.flint_numbers import to_flint
 from ...base.symbols import Scalar
 from ..multivariate import polynomial_terms
 
@@ -106,7 +107,7 @@ class Factors:
             return Factored(self, {0: mpq(scalar)} if scalar else {}, plain=True)
         if scalar not in self._scalars:
             terms = polynomial_terms(scalar, self.symbols)
-            polynomial = self.context.from_dict({e: fmpq(c.numerator, c.denominator) for e, c in terms.items()})
+            polynomial = self.context.from_dict({e: to_flint(c) for e, c in terms.items()})
             self._scalars[scalar] = self.of(polynomial)
         return self._scalars[scalar]
 
@@ -154,7 +155,7 @@ class Factors:
     def expand(self, value: Factored) -> fmpq_mpoly:
         total = self.context.constant(0)
         for product, c in value.terms.items():
-            total += self._expanded(product) * fmpq(int(c.numerator), int(c.denominator))
+            total += self._expanded(product) * to_flint(c)
         return total
 
     def _expanded(self, product: Product) -> fmpq_mpoly:

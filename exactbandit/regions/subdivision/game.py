@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations, permutations, product
+from itertools import combinations, product
 from typing import NamedTuple
 
 from gmpy2 import mpq
@@ -18,11 +17,10 @@ from ...model.bandit import Bandit
 from ...model.best_arm import BestArms
 from ...model.beta_bandit import BetaBandit
 from ...model.model import Counts, advance
-from ...model.objectives import AboutTheBestArm, Discounted
+from ...model.objectives import AboutTheBestArm
 from ...model.problem import Problem
 from ...model.strategies import Leader, split_opening
 from ...model.substitution import free_symbols
-from ...model.utilities import total
 from ...rational.forward import final_reach, reaches
 from ..multivariate import Inequality, box_and_inequalities
 from .factored import Factored, Factors
@@ -30,6 +28,7 @@ from .form_table import TableMaker
 from .scope import is_blind
 from .simplices import Blocks
 from .slots import Degrees
+from .yields import Pairs, Yields
 
 REGRET_BITS = 160
 """Those that are kept of a strategy's reach. They are far more than the digits of a worst case can need."""
@@ -52,8 +51,8 @@ class Case:
     """For each state. If it has several, the greatest counts."""
     played: list[list[Factored]]
     """For a blind strategy, W is the sum of the greatest entry of each list."""
-    yields: list[frozenset[tuple[int, int]]]
-    """For each state, the (a, b) such that arm b is no better than arm a wherever myopic play pulls a."""
+    yields: list[Pairs]
+    """For each state."""
 
 
 class Game:
@@ -69,6 +68,7 @@ class Game:
         self.box, inequalities = box_and_inequalities(problem.domain, problem.symbols)
         self.constraints = self._constraints(inequalities)
         self.opening, rule = split_opening(problem.strategy)
+        self._unforced = range(len(self.opening), problem.horizon)
         self.leader = rule if isinstance(rule, Leader) and problem.truth is None else None
         self.blind = is_blind(problem)
         """Whether the strategy's choices are the same at every point."""
@@ -111,8 +111,9 @@ class Game:
         """For each state where the scores decide, how far each arm after the first leads the first."""
         leads = []
         for counts, time in zip(self.states, self.times, strict=True):
-            decides = self.leader and len(self.opening) <= time < self.problem.horizon
-            scores = self.leader.scores_in(self.ring, self.problem.bandit, counts) if self.leader and decides else []
+            scores = []
+            if self.leader and time in self._unforced:
+                scores = self.leader.scores_in(self.ring, self.problem.bandit, counts)
             leads.append([score - scores[0] for score in scores[1:]])
         return leads
 
@@ -120,9 +121,11 @@ class Game:
     def cases(self) -> list[Case]:
         if self.problem.truth is not None:
             return [self._regret(self.problem.truth)]
-        cases = []
+        cases, rules = [], Yields(self.problem.bandit, self.ring, self.box)
+        myopic = self._unforced if self.leader and self.leader.is_myopic else ()
         for number, goal in enumerate(self.goals):
-            yields = [self._yields(goal, state) for state in range(len(self.states))]
+            states = zip(self.states, self.times, strict=True)
+            yields = [rules.at(goal, counts, time) if time in myopic else frozenset() for counts, time in states]
             for best, inequalities in _best_arms(goal):
                 rewards = [goal.rewards_in(self.ring, counts, best) for counts in self.states]
                 played = self._played(dict(zip(self.states, rewards, strict=True))) if self.blind else []
@@ -173,49 +176,6 @@ class Game:
         weights = {counts: mpq(truth.weight(counts)) for counts in self._earnings}
         earned = sum(x * weights[counts] for counts, x in self._earnings.items())
         return Fraction(self.problem.horizon * max(means[0] for means in truth.means)) - to_fraction(earned)
-
-    def _yields(self, goal: Problem, state: int) -> frozenset[tuple[int, int]]:
-        """Where the advantage of one arm over another is a nonnegative multiple of its lead in expected payoff."""
-        time, bandit = self.times[state], goal.bandit
-        if not (self.leader and self.leader.is_myopic and len(self.opening) <= time < goal.horizon):
-            return frozenset()
-        is_last = time + 1 == goal.horizon
-        if goal.objective is total or isinstance(goal.objective, Discounted):
-            step = goal.objective.weight(time + 1) if isinstance(goal.objective, Discounted) else Fraction(1)
-            pairs = self._every_pair if is_last else self._twins
-        elif is_last and goal.utility and len(set(bandit.payoffs)) == 1 and len(bandit.payoffs[0]) == 2:
-            low, high = (goal.utilities[bandit.total(self.states[state]) + x] for x in bandit.payoffs[0])
-            step, pairs = high - low, self._every_pair
-        else:
-            return frozenset()
-        return pairs if self._plainly_nonnegative(step) else frozenset()
-
-    @cached_property
-    def _every_pair(self) -> frozenset[tuple[int, int]]:
-        return frozenset(permutations(range(self.problem.bandit.arms), 2))
-
-    @cached_property
-    def _twins(self) -> frozenset[tuple[int, int]]:
-        """Arms that tell the same about the hypotheses, since their laws differ only in the names of the outcomes."""
-        bandit = self.problem.bandit
-        if not isinstance(bandit, Bandit):
-            return frozenset()
-
-        def outcomes(arm: int) -> Counter[tuple[str, ...]]:
-            laws = [[str(self.ring.expand(self.ring(p))) for p in row[arm]] for row in bandit.hypotheses]
-            return Counter(zip(*laws, strict=True))
-
-        told = [outcomes(arm) for arm in range(bandit.arms)]
-        return frozenset((a, b) for a, b in self._every_pair if told[a] == told[b])
-
-    def _plainly_nonnegative(self, scalar: Scalar) -> bool:
-        if isinstance(scalar, Fraction):
-            return scalar >= 0
-        nonnegative = [low is not None and low >= 0 for low, _ in self.box]
-        return all(
-            c > 0 and all(known or not power for known, power in zip(nonnegative, powers, strict=True))
-            for powers, c in self.ring.expand(self.ring(scalar)).terms()
-        )
 
 
 def _best_arms(goal: Problem) -> Iterator[tuple[BestArms | None, list[Inequality]]]:

@@ -72,16 +72,14 @@ class LossBounds:
         """A lower bound on W, and an upper bound on V - W."""
         if state not in self._lower:
             choices = self.survey.choices(state, self.live)
-            if not choices:
-                rewards = self.routine.steps[self.routine.step_of[state]].rewards
-                ends = not self.program.following[state]
-                value = (
-                    max(self._forms[p] for p in rewards) if ends else self._below_optimum[self.routine.step_of[state]]
-                )
-                self._lower[state] = value, ZERO
-            else:
+            step = self.routine.step_of[state]
+            if choices:
                 value, loss = self._worst_choice(state, choices)
                 self._lower[state] = value + self._running(state), loss
+            elif self.program.following[state]:
+                self._lower[state] = self._below_optimum[step], ZERO
+            else:
+                self._lower[state] = max(self._forms[place] for place in self.routine.steps[step].rewards), ZERO
         return self._lower[state]
 
     def _worst_choice(self, state: int, choices: Sequence[Choice]) -> tuple[Form, Form]:
@@ -121,7 +119,7 @@ class LossBounds:
 
     def is_optimal(self) -> bool:
         """Whether V = W is proved throughout."""
-        return not self.packing.faces_with(self.packing.negatives(-self.loss()), self.degrees) & self.live
+        return not self.packing.negative_faces(-self.loss(), self.degrees) & self.live
 
     def loses(self) -> bool:
         """Whether V > W is proved in the interior, which must be live."""
@@ -142,7 +140,8 @@ class LossBounds:
                     later = [self._at_best(after) for arm in arms for after in self.program.following[state][arm]]
                     values.append(sum(value for value, _ in later) // len(arms) + self._running(state))
                     loses &= any(lost for _, lost in later) or self._is_positive(self._below_optimum[step] - values[-1])
-            self._upper[state] = (
-                (reduce(self.packing.greater, values), loses) if values else (self._above_optimum[step], False)
-            )
+            if values:
+                self._upper[state] = reduce(self.packing.greater, values), loses
+            else:
+                self._upper[state] = self._above_optimum[step], False
         return self._upper[state]

@@ -66,8 +66,9 @@ class Packing:
         positive = self.negatives(-form)
         return bool(positive) and positive & corners != corners
 
-    def faces_with(self, bits: mpz, degrees: Degrees) -> Faces:
-        """The faces that hold one of the coefficients marked by `negatives`."""
+    def negative_faces(self, form: Form, degrees: Degrees) -> Faces:
+        """The faces that hold a negative coefficient."""
+        bits = self.negatives(form)
         if not bits:
             return 0
         corners = self._corners(degrees)

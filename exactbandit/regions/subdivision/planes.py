@@ -9,11 +9,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import combinations
-from typing import NamedTuple
+from operator import itemgetter
+from typing import NamedTuple, TypeAlias
 
 from flint import fmpq, fmpq_mpoly
 
+from ...base.flint_numbers import to_flint
 from ...base.limits import MAX_SUBDIVISION_SIZE
 from ..multivariate import Range
 from .game import Case, Game
@@ -25,6 +28,9 @@ _MOST_PLANES = 8
 _LARGEST_BLOCK = 4
 _SAMPLED_STATES = 40
 _SAMPLED_CASES = 6
+
+_Value: TypeAlias = tuple[fmpq, fmpq_mpoly]
+"""The value of a plan at one point, and its polynomial."""
 
 
 class Plane(NamedTuple):
@@ -72,41 +78,37 @@ def find_planes(game: Game, exact: bool) -> list[Plane]:
 
 
 def _linear_factors(game: Game, polynomials: Iterable[fmpq_mpoly]) -> Counter[Plane]:
-    planes = Counter[Plane]()
+    planes, symbols = Counter[Plane](), range(len(game.box))
+    origin = [fmpq(0) for _ in symbols]
     for polynomial in polynomials:
         for factor, _ in polynomial.factor()[1]:
             if factor.total_degree() == 1:
-                slopes = tuple(int(factor.derivative(s)(*[fmpq(0)] * len(game.box))) for s in range(len(game.box)))
-                planes[Plane(int(factor(*[fmpq(0)] * len(game.box))), slopes)] += 1
+                planes[Plane(int(factor(*origin)), tuple(int(factor.derivative(s)(*origin)) for s in symbols))] += 1
     return Counter({plane: count for plane, count in planes.items() if plane.crosses(game.box)})
 
 
 def _advantages(game: Game, case: Case) -> Iterator[fmpq_mpoly]:
     """Differences between arms, early and late in the game, under the plan that is best at one point of the box."""
-    point = [_inside(ends, fmpq(7 * place + 3, 17) - (7 * place + 3) // 17) for place, ends in enumerate(game.box)]
+    point = [_inside(ends, fmpq((7 * place + 3) % 17, 17)) for place, ends in enumerate(game.box)]
     deciding = [state for state, arms in enumerate(game.following) if arms]
     sampled = {*deciding[: _SAMPLED_STATES // 2], *deciding[:: max(1, 2 * len(deciding) // _SAMPLED_STATES)]}
-    zero = game.ring.context.constant(0)
-    values: dict[int, tuple[fmpq, fmpq_mpoly]] = {}
+    nothing = fmpq(0), game.ring.context.constant(0)
+    values: dict[int, _Value] = {}
     for state in reversed(range(len(game.states))):
-        arms = [
-            (
-                sum((values[after][0] for after in outcomes), fmpq(0)),
-                sum((values[after][1] for after in outcomes), zero),
-            )
-            for outcomes in game.following[state]
-        ]
+        arms = [reduce(_sum, (values[after] for after in outcomes)) for outcomes in game.following[state]]
         if state in sampled:
             yield from (a - b for (_, a), (_, b) in combinations(arms, 2))
         rewards = [(reward(*point), reward) for reward in map(game.ring.expand, case.rewards[state])]
-        later, now = (
-            max(options, key=lambda option: option[0], default=(fmpq(0), zero)) for options in (arms, rewards)
-        )
-        values[state] = later[0] + now[0], later[1] + now[1]
+        later, now = (max(options, key=itemgetter(0), default=nothing) for options in (arms, rewards))
+        values[state] = _sum(later, now)
+
+
+def _sum(first: _Value, second: _Value) -> _Value:
+    return first[0] + second[0], first[1] + second[1]
 
 
 def _inside(ends: Range, share: fmpq) -> fmpq:
-    low, high = (None if end is None else fmpq(end.numerator, end.denominator) for end in ends)
+    low, high = (None if end is None else to_flint(end) for end in ends)
     if low is None:
         return share if high is None else high - share
     return low + share if high is None else low + share * (high - low)

@@ -8,12 +8,14 @@ from functools import cached_property
 from math import lcm
 from typing import NamedTuple
 
+from ...base.numerators import common_denominator
 from ..multivariate import Range
 from .factored import Factored
 from .form_table import FormTable, TableMaker
 from .game import Case, Constraint, Game
 from .simplices import Blocks
 from .slots import Degrees
+from .yields import Pairs
 
 
 class Test(NamedTuple):
@@ -37,7 +39,7 @@ class Routine:
     """One case. `forms` lists numbers in the table, and the rest refers to places in that list."""
 
     goal: int
-    yields: list[frozenset[tuple[int, int]]]
+    yields: list[Pairs]
     tests: list[Test]
     forms: list[int]
     steps: list[Step]
@@ -142,4 +144,4 @@ class _Maker:
 
 
 def _common_denominator(values: Iterable[Factored]) -> int:
-    return lcm(*{int(c.denominator) for value in values for c in value.terms.values()})
+    return common_denominator(c for value in values for c in value.terms.values())

@@ -8,10 +8,11 @@ from math import ceil, floor
 from gmpy2 import mpq
 
 from ...base.exact import Exact
+from ...base.numerators import to_fraction
 
 
 def as_exact(number: mpq | Fraction) -> Exact:
-    return Exact(int(number.numerator), int(number.denominator))
+    return Exact(to_fraction(number))
 
 
 def rounded_up(number: Fraction, places: int) -> Exact:

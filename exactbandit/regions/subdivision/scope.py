@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from dataclasses import replace
 from fractions import Fraction
 from math import comb, prod
 
@@ -12,17 +11,14 @@ from ...base.limits import MAX_SUBDIVISION_CASES, MAX_SUBDIVISION_SIZE, MAX_SUBD
 from ...base.symbols import Scalar
 from ...base.writing import write_scalar
 from ...model.bandit import Bandit
-from ...model.beta_bandit import BetaBandit
-from ...model.feature import COUNTED, Feature
+from ...model.feature import Feature
 from ...model.objectives import Discounted
 from ...model.problem import Problem
 from ...model.strategies import Leader, split_opening
 from ...rational.layout import count_states
 from ...rational.solved import is_own_optimum
 from ..multivariate import is_polynomial, polynomial_terms
-from ..requirements import cannot_follow, worths
-
-KNOWS = COUNTED & ~Feature.IRRATIONAL_CHANCES
+from ..requirements import KNOWS, cannot_follow, each_pull, offender, prior, shortened, worths
 
 
 def is_blind(problem: Problem) -> bool:
@@ -33,7 +29,7 @@ def is_blind(problem: Problem) -> bool:
 
 def obstacle(problem: Problem) -> str | None:
     """Why the problem cannot be subdivided at any horizon, as the text of a refusal."""
-    problem = _shortened(problem)
+    problem = shortened(problem, _by_states(problem))
     symbols, (_, rule) = problem.symbols, split_opening(problem.strategy)
     if not symbols:
         return "bandit: has no symbols, so there is only one case; compare gives its loss"
@@ -47,17 +43,9 @@ def obstacle(problem: Problem) -> str | None:
         return (
             f"utility: the symbols leave more than {MAX_SUBDIVISION_CASES:,} ways for arms to be best; fix some of them"
         )
-    parts = {
-        "bandit": [*(x for group in _each_pull(problem) for x in group), *_prior(problem)],
-        "strategy": problem.strategy.parameters,
-        "assume": [condition.expression for condition in problem.domain],
-        "utility": worths(problem),
-    }
-    for name, scalars in parts.items():
-        for scalar in scalars:
-            if not is_polynomial(scalar, symbols):
-                shown = shorten(write_scalar(scalar))
-                return f"{name}: subdivision needs polynomials in the symbols with rational coefficients, got {shown}"
+    if found := offender(problem, [problem.world], lambda scalar: is_polynomial(scalar, symbols)):
+        name, shown = found[0], shorten(write_scalar(found[1]))
+        return f"{name}: subdivision needs polynomials in the symbols with rational coefficients, got {shown}"
     return None
 
 
@@ -70,7 +58,7 @@ def require(problem: Problem, job: str) -> None:
 
 def longest(problem: Problem) -> int:
     """The longest horizon at which the forms on one region fit in memory."""
-    problem = _shortened(problem)
+    problem = shortened(problem, _by_states(problem))
     symbols = problem.symbols
 
     def degrees(scalars: list[Scalar]) -> list[int]:
@@ -78,15 +66,15 @@ def longest(problem: Problem) -> int:
         return [max((row[place] for row in powers), default=0) for place in range(len(symbols))]
 
     objective = problem.objective
-    growing = [*_each_pull(problem), list(problem.strategy.parameters) if is_blind(problem) else []]
+    growing = [*each_pull(problem.world), list(problem.strategy.parameters) if is_blind(problem) else []]
     if isinstance(objective, Discounted) and objective.geometric:
         growing.append(list(objective.parameters))
-    each_pull = list(map(sum, zip(*map(degrees, growing), strict=True)))
-    once = list(map(sum, zip(degrees(_prior(problem)), degrees(worths(problem)), strict=True)))
+    growth = list(map(sum, zip(*map(degrees, growing), strict=True)))
+    once = list(map(sum, zip(degrees(prior(problem.world)), degrees(worths(problem)), strict=True)))
     conditions = degrees([condition.expression for condition in problem.domain])
 
     def too_large(n: int) -> bool:
-        top = [max(1, n * each + first, own) for each, first, own in zip(each_pull, once, conditions, strict=True)]
+        top = [max(1, n * each + first, own) for each, first, own in zip(growth, once, conditions, strict=True)]
         return size(_forms(problem, n), prod(degree + 1 for degree in top), max(top)) > MAX_SUBDIVISION_SIZE
 
     return max(bisect_right(range(_by_states(problem) + 1), False, key=too_large) - 1, 0)
@@ -112,22 +100,3 @@ def _ways_to_be_best(problem: Problem) -> int:
         return 1
     rows = zip(*problem.bandit.means, strict=True)
     return prod((1 << len({None if isinstance(mean, Fraction) else mean for mean in row})) - 1 for row in rows)
-
-
-def _shortened(problem: Problem) -> Problem:
-    """A horizon far past the limit is refused without a list of all its utilities."""
-    most = _by_states(problem)
-    return problem if problem.horizon <= most else replace(problem, horizon=most)
-
-
-def _each_pull(problem: Problem) -> list[list[Scalar]]:
-    """Groups of parameters. The degree of a weight grows at each pull by the greatest in each group."""
-    world = problem.world
-    if isinstance(world, BetaBandit):
-        return [[a, b] for a, b, _ in world.urns]
-    assert isinstance(world, Bandit)
-    return [[p for row in world.hypotheses for law in row for p in law]]
-
-
-def _prior(problem: Problem) -> list[Scalar]:
-    return list(problem.world.prior) if isinstance(problem.world, Bandit) else []

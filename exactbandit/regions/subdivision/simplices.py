@@ -9,9 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, combinations, permutations, product
-from math import gcd, lcm
+from math import gcd
 from typing import NamedTuple, TypeAlias
 
+from ...base.numerators import common_denominator
 from ..multivariate import Range
 
 Point: TypeAlias = tuple[Fraction, ...]
@@ -99,5 +100,5 @@ def _root_simplices(ranges: Sequence[Range]) -> Iterator[Simplex]:
 
 
 def _simplex(vertices: Sequence[Sequence[Fraction]]) -> Simplex:
-    scale = lcm(*(x.denominator for x in chain(*vertices)))
+    scale = common_denominator(chain(*vertices))
     return tuple(tuple(int(x * scale) for x in vertex) for vertex in vertices)

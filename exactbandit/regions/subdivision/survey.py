@@ -61,10 +61,7 @@ class Survey:
 
     def signs(self, form: Form, degrees: Degrees) -> tuple[Faces, Faces]:
         """The faces that hold a positive coefficient, and those that hold a negative one."""
-        packing = self.packing
-        return packing.faces_with(packing.negatives(-form), degrees), packing.faces_with(
-            packing.negatives(form), degrees
-        )
+        return self.packing.negative_faces(-form, degrees), self.packing.negative_faces(form, degrees)
 
     def narrowed(self, live: Faces, sure: Faces, tests: Sequence[Test]) -> tuple[Faces, Faces]:
         for number, strict in tests:
