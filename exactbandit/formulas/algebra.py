@@ -80,10 +80,6 @@ def univariate(symbol: sympy.Symbol, polynomial: flint.fmpq_poly) -> Polynomial:
     return Polynomial((symbol,), context(1).from_dict({(k,): c for k, c in enumerate(polynomial.coeffs())}))
 
 
-def _operate(ring: Ring, sign: str, left: Form, right: Form) -> Any:
-    return (ring.divide if sign == "/" else OPERATIONS[sign])(ring(left), ring(right))
-
-
 class Combined(Form):
     """The sum, difference, product or quotient of the values of two pieces."""
 
@@ -91,21 +87,20 @@ class Combined(Form):
         self.sign, self.left, self.right = sign, left, right
 
     def value(self, ring: Ring) -> Any:
-        return _operate(ring, self.sign, self.left, self.right)
+        operation = ring.divide if self.sign == "/" else OPERATIONS[self.sign]
+        return operation(ring(self.left), ring(self.right))
 
 
-class Operation(Tree):
-    """The sum, difference, product or quotient of two trees."""
+class Operation(Combined, Tree):
+    """The same of two trees."""
 
     def __init__(self, sign: str, left: Tree, right: Tree) -> None:
-        self.sign, self.operands, self.branches = sign, (left, right), left.branches or right.branches
+        self.sign, self.left, self.right = sign, left, right
+        self.operands, self.branches = (left, right), left.branches or right.branches
 
     @cached_property
     def size(self) -> int:
         return self.operands[0].size * self.operands[1].size
-
-    def value(self, ring: Ring) -> Any:
-        return _operate(ring, self.sign, *self.operands)
 
     def substituted(self, put: Substitution) -> Tree:
         return type(self)(self.sign, *map(put.tree, self.operands))
@@ -146,9 +141,12 @@ def combine(sign: str, left: Tree, right: Tree) -> Tree:
         return right if _is_zero(left) else left
     if sign == "+" and right.branches and not left.branches:
         left, right = right, left
-    if not (isinstance(left, Polynomial) and isinstance(right, Polynomial)):
-        return Operation(sign, left, right)
-    if sign in OPERATIONS and left.variables == right.variables:
+    if (
+        sign != "/"
+        and isinstance(left, Polynomial)
+        and isinstance(right, Polynomial)
+        and left.variables == right.variables
+    ):
         return Polynomial(left.variables, OPERATIONS[sign](left.polynomial, right.polynomial))
     return Operation(sign, left, right)
 

@@ -19,7 +19,7 @@ from .rings import Ring
 from .trees import Substitution
 
 if TYPE_CHECKING:
-    from .polynomials import AtPoint
+    from .at_point import AtPoint
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,10 @@ from ..rational.solved import is_own_optimum
 from .algebra import ZERO, Polynomial, combine, total
 from .cases import cases
 from .domain import Domain
+from .leading_arms import Lead, leaders
 from .maximum import Maximum, greatest
 from .quotient import same_sign
-from .terms import Lead, Terms, leaders
+from .terms import Terms
 from .trees import Tree
 
 

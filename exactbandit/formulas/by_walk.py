@@ -1,7 +1,6 @@
 """The value of a strategy whose choices are known: one that ignores the parameters, or plays from a numeric prior."""
 
 from collections import deque
-from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -9,7 +8,6 @@ from typing import Any
 from ..base.collector import collector_paused
 from ..base.progress import progress
 from ..model.best_arm import BestArms
-from ..model.model import Counts
 from ..model.problem import Problem
 from ..model.strategies import Optimal, optimal, split_opening
 from ..rational.forward import reaches
@@ -38,7 +36,7 @@ class Walk:
     def __init__(self, problem: Problem) -> None:
         self._chances = Polynomials(problem.strategy.parameters, quotients=False)
         layers = reaches(problem, self._chances)
-        self._layers: deque[Mapping[Counts, Any]] = deque(layers, None if problem.objective.running else 1)
+        self._layers = deque(layers, maxlen=None if problem.objective.running else 1)
 
     @collector_paused()
     def value(self, problem: Problem, domain: Domain) -> Tree:

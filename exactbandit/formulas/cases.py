@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
+from ..base.optional import all_known
 from ..base.symbols import Scalar
 from .clause import Clause
 from .piece import Piece
@@ -40,13 +42,8 @@ class Cases(Tree):
         return Cases([put.tree(tree) for tree in self.operands], clauses)
 
     def pieces(self, listing: Listing) -> list[Piece] | None:
-        found = []
-        for tree, tests in zip(self.operands, self.clauses, strict=True):
-            inner = listing.restricted(tree, tests)
-            if inner is None:
-                return None
-            found += inner
-        return found
+        parts = all_known(map(listing.restricted, self.operands, self.clauses))
+        return None if parts is None else list(chain(*parts))
 
 
 def cases(trees: Sequence[Tree], clauses: Sequence[Clause]) -> Tree:

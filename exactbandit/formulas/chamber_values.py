@@ -25,7 +25,8 @@ from ..cells.plays import first_pull, link
 from ..cells.tail_polynomials import Tails, last_tails
 from ..cells.unions import Unions
 from .chamber import Chamber
-from .rings import PRIME, Case, Residues, Ring
+from .residues import PRIME, Residues
+from .rings import Case, Ring
 from .trees import Form
 
 BYTES_PER_COEFFICIENT = 5  # measured at the peak; many cells share their polynomials

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
@@ -15,7 +15,7 @@ from .rings import Ring
 from .trees import Substitution
 
 if TYPE_CHECKING:
-    from .polynomials import AtPoint
+    from .at_point import AtPoint
 
 OPPOSITES = {">=": (">=", ">"), ">": (">=",)}
 """A test that fails holds with its sides swapped, in each of these relations."""
@@ -80,6 +80,12 @@ def clause(tests: Iterable[Test | bool]) -> Clause | None:
     """The tests that are not plainly true, or None if one is plainly false."""
     distinct = dict.fromkeys(tests)
     return None if False in distinct else tuple(test for test in distinct if not isinstance(test, bool))
+
+
+def rewritten(clauses: Iterable[Clause], change: Callable[[Test], Test | bool]) -> list[Clause]:
+    """The clauses with each test changed, without those that then plainly fail."""
+    changed = (clause(map(change, tests)) for tests in clauses)
+    return [tests for tests in changed if tests is not None]
 
 
 def simplified(clauses: Iterable[Clause]) -> list[Clause]:

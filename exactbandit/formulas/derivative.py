@@ -12,11 +12,11 @@ import sympy
 from ..base.errors import InputError, LimitError
 from ..base.symbols import Scalar, from_sympy
 from ..regions.embedding import atoms
-from .clause import Clause, Test, clause
+from .at_point import AtPoint
+from .clause import Clause, Test, rewritten
 from .domain import Domain
 from .listing import Listing
 from .piece import Piece
-from .polynomials import AtPoint
 from .rings import Case, Ring
 from .trees import Form, Point, Substitution, Tree
 
@@ -140,12 +140,13 @@ class Derivative(Tree):
         @cache
         def moved(test: Test) -> Test | bool:
             crossed = any(self.symbol in sympy.S(scalar).free_symbols for scalar in test.scalars())
-            changed = (test.closure() if closed else test.inside()) if crossed else test
+            changed: Test | bool = test
+            if crossed:
+                changed = test.closure() if closed else test.inside()
             return changed if isinstance(changed, bool) else changed.substituted(self._put)
 
         for piece in self._inner:
-            clauses = (clause(map(moved, tests)) for tests in piece.clauses)
-            if kept := [tests for tests in clauses if tests is not None]:
+            if kept := rewritten(piece.clauses, moved):
                 yield piece.form, kept
 
     @cached_property

@@ -2,29 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import chain, islice
 
 import sympy
 
 from ..base.errors import InputError, shorten
+from ..base.numerators import to_fraction
 from ..base.symbols import Scalar, spell, to_sympy
 from ..base.writing import write_scalar
-from ..model.condition import ALLOWED, Condition, assumed_signs
+from ..model.condition import Condition, assumed_signs
 from ..model.problem import Problem
 from ..model.substitution import broken_assumption, free_symbols
 from .algebra import ZERO, Constant
 from .clause import Clause
-from .known_signs import Signs
+from .known_signs import KnownSigns
 from .one_symbol import OneSymbol
 from .polynomials import Polynomials
 from .sign import Sign
 from .trees import Point, Substitution
 
 _KINDS = ("prime", "composite", "even", "odd", "integer", "rational", "irrational", "algebraic", "transcendental")
+_INNER_POINTS, _SIMPLE_POINTS = 8, 40
 
 
 @dataclass(frozen=True)
@@ -63,8 +65,8 @@ class Domain:
         return [*self.symbols, *(condition.expression for condition in self.conditions)]
 
     @cached_property
-    def signs(self) -> Signs:
-        return Signs(Polynomials(self.scalars()), self.conditions)
+    def signs(self) -> KnownSigns:
+        return KnownSigns(Polynomials(self.scalars()), self.conditions)
 
     @cached_property
     def ranges(self) -> tuple[Condition, ...]:
@@ -76,8 +78,8 @@ class Domain:
         others = [c for c in self.implied if c not in self.ranges]
         if not others:
             return []
-        box = Signs(self.signs.ring, self.ranges)
-        return [c for c in others if not box.of(box.ring(c.expression)) <= ALLOWED[c.relation]]
+        box = KnownSigns(self.signs.ring, self.ranges)
+        return [c for c in others if not box.implies(c)]
 
     @cached_property
     def stated(self) -> tuple[Condition, ...]:
@@ -111,10 +113,22 @@ class Domain:
                 return f"which needs {condition}"
         return None
 
-    def admits(self, point: Point) -> bool:
-        with suppress(InputError):  # a condition may have a pole there
+    def _admits(self, point: Point) -> bool:
+        try:
             return self.breach(Substitution(point)) is None
-        return False
+        except InputError:  # a condition has a pole there
+            return False
+
+    def points(self, on_faces: bool = True) -> Iterator[Point]:
+        """Some rational points: first well inside, and then simple ones, which are often on faces and walls."""
+        polytope, generators = self.signs.polytope, self.signs.ring.generators
+        inner = islice(polytope.points(inner=True), _INNER_POINTS)
+        simple = islice(polytope.points(inner=False), _SIMPLE_POINTS if on_faces else 0)
+        for row in chain(inner, simple):
+            point = {s: to_fraction(x) for s, x in zip(generators, row, strict=True) if s.is_Symbol}
+            point |= {s: Fraction(round(point[s])) for s in self.kinds}
+            if self._admits(point):
+                yield point
 
     def substituted(self, put: Substitution) -> Domain:
         if breach := self.breach(put):
@@ -166,7 +180,7 @@ def _checked(
     found = Domain(symbols, assumed, implied)
     signs = found.signs
     line = OneSymbol.of(signs.ring, found.tests)
-    if signs.is_empty or False in map(signs.truth, found.tests) or (line and line.whole is None):
+    if signs.is_empty or False in map(signs.settled, found.tests) or (line and line.whole is None):
         listed = shorten(", ".join(map(str, found.conditions)), 200)
         raise InputError(f"{name}: the domain is empty, since no values of the symbols meet all of {listed}")
     return found

@@ -7,9 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-import sympy
-
-from ..base.errors import InputError, too_large
+from ..base.errors import InputError, too_large, within_limit
 from ..base.limits import MAX_FORMULA_HORIZON, MAX_LEADER_HORIZON, MAX_LEADER_OPENING
 from ..base.symbols import Scalar, from_sympy
 from ..cells.orders import orders, slopes
@@ -18,7 +16,7 @@ from ..model.condition import Condition
 from ..model.engine import Engine, able, choose
 from ..model.feature import Feature
 from ..model.problem import Problem
-from ..model.strategies import Leader, Optimal, optimal, split_opening, strategy_L, strategy_R
+from ..model.strategies import Leader, Optimal, split_opening, strategy_L, strategy_R
 from ..model.substitution import free_symbols
 from ..model.utility import Utility
 from ..rational.solved import is_own_optimum
@@ -26,14 +24,12 @@ from ..regions import line_scope
 from ..regions.requirements import KNOWS, shortened
 from . import by_recursion, by_walk, stretches
 from .algebra import Constant, combine
-from .attaining import attains
-from .clause import joined
+from .at_point import AtPoint
 from .domain import Domain, domain, domain_of
 from .formula import Formula
 from .grounds import BELLMAN, UNDOMINATED, Grounds, by_cells
 from .leader_formulas import Leading, leader_value
 from .origin import Asked
-from .polynomials import AtPoint
 from .trees import Substitution, Tree
 
 
@@ -168,26 +164,16 @@ def difference_formula(problem: Problem, weights: tuple[Scalar, ...] | None = No
         # The prior plays no part, so its symbols must not be among the formula's.
         problem = replace(problem, bandit=problem.bandit.with_prior(Fraction(1, 2)))
     sides = [replace(problem, strategy=strategy) for strategy in (strategy_L, strategy_R)]
-    play = _leading(sides[0]) if problem.utility else None
+    play, where = _leading(sides[0]) if problem.utility else None, domain_of(problem)
     origin = Asked("Delta" if weights is None else "D", problem, weights or ())
     if play is None:
         if weights is not None:
             raise InputError("bandit: with symbols, D_n needs arms that pay 0 or 1, and a utility of the total")
-        left, right = (_engine(side).run(side, domain_of(problem)).tree for side in sides)
-        return _formula(Built(combine("-", left, right)), domain_of(problem), origin)
-    play = play if weights is None else replace(play, weights=weights)
-    if problem.horizon > play.longest():
-        raise too_large("horizon", problem.horizon, play.longest(), "this formula")
-    where = domain_of(problem)
+        left, right = (_engine(side).run(side, where).tree for side in sides)
+        return _formula(Built(combine("-", left, right)), where, origin)
     if weights is not None:
-        weights = tuple(map(Substitution(where.namesakes(weights)), weights))
-        play = replace(play, weights=weights)
-        where &= domain(free_symbols(weights), (), map(Condition, weights), "weights")
+        play = replace(play, weights=tuple(map(Substitution(where.namesakes(weights)), weights)))
+        where &= domain(free_symbols(play.weights), (), map(Condition, play.weights), "weights")
+    within_limit("horizon", problem.horizon, play.longest(), "this formula")
     tree = leader_value(play, tuple(problem.utilities.values()), ((1, (0,)), (-1, (1,))))
     return _formula(Built(tree), where, origin)
-
-
-def optimal_condition(problem: Problem) -> sympy.Basic:
-    """The points of the domain at which W = V, as inequalities between polynomials."""
-    best, own = formula(replace(problem, strategy=optimal)), formula(problem)
-    return joined(sympy.And, [own.domain, attains(own, best)])

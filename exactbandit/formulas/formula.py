@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property, reduce
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
@@ -11,30 +11,32 @@ import numpy as np
 import sympy
 from numpy.typing import ArrayLike, NDArray
 
-from ..base.containers import is_container, read_table
+from ..base.containers import is_container
 from ..base.errors import InputError, LimitError, UndecidedError, shorten, within_limit
-from ..base.exact import Exact
+from ..base.exact import Exact, answer
 from ..base.expressions import read_scalar
 from ..base.limits import MAX_FORMULA_POWER
 from ..base.numbers import read_integer
 from ..base.shown import Tabular
-from ..base.symbols import Scalar, spell, to_sympy
-from ..model.substitution import free_symbols, read_values
-from . import equality, in_sympy
+from ..model.substitution import free_symbols
+from . import in_sympy
 from .algebra import Constant, Operation, combine
+from .at_point import AtPoint
 from .cancelling import cancelled
+from .cell_by_cell import is_quick, only_piece
 from .clause import joined
 from .derivative import Derivative
 from .domain import Domain, domain
+from .equality import is_zero, written_alike
 from .grounds import Grounds
 from .in_floats import InFloats
 from .leader_formulas import LeaderValue
 from .listing import Listing
-from .maximum import Maximum
-from .none_greater import plans_of
+from .none_greater import piece_holding
 from .origin import Computed, Differentiated, Given, Origin, Restricted
 from .piece import Piece
-from .polynomials import AtPoint
+from .point_arguments import read_order, read_point
+from .same_domain import same_domain, same_kinds
 from .trees import Point, Substitution, Tree
 
 if TYPE_CHECKING:
@@ -44,9 +46,6 @@ if TYPE_CHECKING:
     from ..display.table import Table
 
 Operand: TypeAlias = "Formula | int | Fraction | str | sympy.Expr"
-
-QUICK_PIECES = 8000  # a display does not wait for the pieces of a formula that may have more
-FLAT_PIECES = 12  # up to so many are written side by side in sympy, and not nested
 
 
 class Formula(Tabular):
@@ -101,7 +100,7 @@ class Formula(Tabular):
 
     @cached_property
     def all_pieces(self) -> list[Piece] | None:
-        only = equality.only_piece(self.tree, self.listing)
+        only = only_piece(self.tree, self.listing)
         pieces = [only] if only else self.listing.of(self.tree)
         for piece in pieces or ():
             piece.domain = self.where
@@ -109,7 +108,7 @@ class Formula(Tabular):
 
     def quick_pieces(self) -> list[Piece] | None:
         """The pieces, if they take no time to find."""
-        return self.all_pieces if "all_pieces" in vars(self) or _is_quick(self.tree) else None
+        return self.all_pieces if "all_pieces" in vars(self) or is_quick(self.tree) else None
 
     @property
     def pieces(self) -> tuple[Piece, ...]:
@@ -131,16 +130,15 @@ class Formula(Tabular):
     def __getitem__(self, index: int) -> Piece:
         return self._listed()[index]
 
-    def piece_at(self, *values: Any, **named: Any) -> Piece:
+    def piece_at(self, *values: object, **named: object) -> Piece:
         """A piece whose condition holds at a point, given as for `subs`."""
-        point = self._read_point(values, named)
+        point = read_point(self.where, values, named)
         missing = self.where.substituted(Substitution(point)).parameters
         if missing:
             raise InputError(f"values: a number is needed for {', '.join(sorted(map(str, missing)))}")
-        ring, pieces = AtPoint(self.tree.scalars(), point), self._listed()
-        if plans := plans_of(pieces):
-            return pieces[ring.greatest(plans)]
-        if (place := ring.holding((piece.form, piece.clauses) for piece in pieces)) < 0:
+        pieces = self._listed()
+        place: int = piece_holding(pieces, AtPoint(self.tree.scalars(), point))
+        if place < 0:
             raise InputError("values: the point is on a wall, where no piece of this formula holds")
         return pieces[place]
 
@@ -150,38 +148,13 @@ class Formula(Tabular):
 
     # Values
 
-    def _symbol(self, key: object, name: str) -> sympy.Symbol:
-        by_name = {spell(symbol.name): symbol for symbol in self.symbols}
-        if not isinstance(key, str | sympy.Symbol) or spell(str(key)) not in by_name:
-            raise InputError(f"{name}: {shorten(str(key))} is not among the symbols ({', '.join(by_name) or 'none'})")
-        return by_name[spell(str(key))]
-
-    def _read_point(self, arguments: tuple[Any, ...], named: Mapping[str, Any]) -> Point:
-        pairs = [arguments] if len(arguments) > 1 else []
-        if len(arguments) == 1:
-            table = read_table(arguments[0], "values")
-            if table is not None:
-                pairs = list(table.items())
-            else:
-                pairs = list(arguments[0]) if isinstance(arguments[0], list | tuple | zip) else [arguments]
-        if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
-            raise InputError("values: give a dict, a symbol and its value, or keywords such as alpha='7/10'")
-        point: dict[sympy.Symbol, Scalar] = {}
-        for key, entry in [*pairs, *named.items()]:
-            symbol = self._symbol(key, "values")
-            if symbol in point:
-                raise InputError(f"values: {symbol} is given twice")
-            [point[symbol]] = read_values({symbol: entry}).values()
-        rename = Substitution(self.where.namesakes(point.values()))
-        return {symbol: rename(value) for symbol, value in point.items()}
-
-    def subs(self, *values: Any, **named: Any) -> Formula | Exact | sympy.Expr:
+    def subs(self, *values: object, **named: object) -> Formula | Exact | sympy.Expr:
         """Substitute for symbols, all at once: a dict, a symbol and its value, or keywords.
 
         A symbol is known by its name. Once the parameters are all numbers the result is the value, and until then
         a formula. A point outside the domain is refused.
         """
-        point = self._read_point(values, named)
+        point = read_point(self.where, values, named)
         put = Substitution(point)
         left = self.where.substituted(put)
         # On Feldman's bandit no region depends on a utility's symbols, so those may stay.
@@ -189,17 +162,14 @@ class Formula(Tabular):
         if left.symbols and (left.parameters or not all(settled)):
             return Formula(put.tree(self.tree), left, Restricted(self.origin, point), self._grounds)
         ring = AtPoint(self.tree.scalars(), point)
-        value = ring(self.tree)
-        number = ring.rational(value)
-        expression = sympy.expand(ring.expression(value)) if number is None else to_sympy(number)
-        return Exact(int(expression.p), int(expression.q)) if expression.is_Rational else expression
+        return answer(ring.scalar(ring(self.tree)))
 
-    def __call__(self, *values: Any, **named: Any) -> Exact | sympy.Expr | NDArray[np.float64]:
+    def __call__(self, *values: object, **named: object) -> Exact | sympy.Expr | NDArray[np.float64]:
         """The value at a point, with an argument for each of `symbols`, in order or by name.
 
         It is exact, unless some argument is an array: then it is that of `numpy()`.
         """
-        if any(is_container(value) and np.ndim(value) for value in (*values, *named.values())):
+        if any(is_container(value) and np.asarray(value).ndim for value in (*values, *named.values())):
             return self.numpy()(*values, **named)
         if len(values) + len(named) != len(self.symbols):
             raise InputError(f"arguments: expected one for each of {self.symbols}; subs takes fewer")
@@ -214,14 +184,7 @@ class Formula(Tabular):
 
         On a wall it has a value only if the pieces that meet there have the same value and slope.
         """
-        if not symbols and len(self.symbols) != 1:
-            raise InputError(f"symbol: say which of {self.symbols} to differentiate in")
-        order: list[sympy.Symbol] = []
-        for entry in symbols or self.symbols:
-            if order and isinstance(entry, int | sympy.Integer):
-                order += [order.pop()] * read_integer(entry, "order", minimum=0)
-            else:
-                order.append(self._symbol(entry, "symbol"))
+        order = read_order(self.where, symbols)
         within_limit("order", len(order), MAX_FORMULA_POWER, "a derivative")
         tree, origin = self.tree, self.origin
         for symbol in order:
@@ -305,12 +268,11 @@ class Formula(Tabular):
         ours, theirs = self._matched(other)
         same: bool | None = True
         if isinstance(other, Formula):
-            kinds = ({spell(s.name): f.where.kinds.get(s) for s in f.symbols} for f in (self, other))
-            same = _agree(*kinds) and equality.same_domain(ours.where, theirs.where)
+            same = same_kinds(self.where, other.where) and same_domain(ours.where, theirs.where)
         if same is False:
             return False
         difference = ours - theirs
-        zero = equality.written_alike(ours.tree, theirs.tree) or equality.is_zero(difference.tree, difference.listing)
+        zero = written_alike(ours.tree, theirs.tree) or is_zero(difference.tree, difference.listing)
         if zero is False or (zero and same):
             return zero
         what = "their domains are the same" if zero else "they are the same function"
@@ -326,18 +288,7 @@ class Formula(Tabular):
     # Other forms
 
     def _sympy_(self) -> sympy.Expr:
-        if isinstance(self.tree, Maximum) and len(self.symbols) > 1:
-            write = in_sympy.flat_maximum if self.tree.size <= FLAT_PIECES else in_sympy.nested
-            expression = write(self.tree, self.listing)
-        elif (
-            (pieces := self.quick_pieces())
-            and len(pieces) <= FLAT_PIECES
-            and (len(pieces) == 1 or not plans_of(pieces))
-        ):
-            expression = in_sympy.piecewise(pieces)
-        else:
-            expression = in_sympy.nested(self.tree, self.listing)
-        return in_sympy.guarded(expression, self.where.guards)
+        return in_sympy.guarded(in_sympy.shortest(self.tree, self.listing, self.quick_pieces), self.where.guards)
 
     def _latex(self, printer: Any) -> str:
         return str(printer.doprint(self._sympy_()))
@@ -408,14 +359,3 @@ class Formula(Tabular):
         from ..display.formula_text import glance
 
         return glance(self)
-
-
-def _is_quick(tree: Tree) -> bool:
-    """A difference has few pieces if its two sides share their walls, and gives up at once if they have too many."""
-    if isinstance(tree, Operation) and all(operand.listed for operand in tree.operands):
-        return all(map(_is_quick, tree.operands))
-    return tree.size <= QUICK_PIECES or equality.is_small_sum(tree)
-
-
-def _agree(first: Mapping[str, object], second: Mapping[str, object]) -> bool:
-    return all(second.get(name, value) == value for name, value in first.items())

@@ -13,11 +13,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..base.errors import InputError, shorten
 from ..base.symbols import spell, to_sympy
+from .at_point import AtPoint
 from .clause import Test
 from .domain import Domain
-from .none_greater import plans_of
+from .none_greater import piece_holding
 from .piece import Piece
-from .polynomials import AtPoint
 from .rings import Case, Ring
 from .trees import Form, Tree
 
@@ -117,7 +117,7 @@ class InFloats:
     def __init__(self, tree: Tree, domain: Domain) -> None:
         self._tree, self._domain = tree, domain
 
-    def _read(self, arrays: Sequence[ArrayLike], named: dict[str, ArrayLike]) -> tuple[Arrays, NDArray[np.bool_]]:
+    def _read(self, arrays: Sequence[object], named: dict[str, object]) -> tuple[Arrays, NDArray[np.bool_]]:
         """The ring of the points that lie in the domain, and which those are."""
         symbols, named = self._domain.symbols, {spell(name): array for name, array in named.items()}
         rest = [spell(symbol.name) for symbol in symbols[len(arrays) :]]
@@ -144,14 +144,11 @@ class InFloats:
         """Which of the pieces holds at each point, or -1."""
         ring, inside = self._read(arrays, {})
         index = np.full(inside.shape, -1)
-        if plans := plans_of(pieces):
-            index[inside] = ring.greatest(plans)
-        else:
-            index[inside] = ring.holding([(piece.form, piece.clauses) for piece in pieces])
+        index[inside] = piece_holding(pieces, ring)
         return index
 
     @np.errstate(all="ignore")
-    def __call__(self, *arrays: ArrayLike, **named: ArrayLike) -> Array:
+    def __call__(self, *arrays: object, **named: object) -> Array:
         ring, inside = self._read(arrays, named)
         values = np.full(inside.shape, np.nan)
         values[inside] = ring(self._tree)

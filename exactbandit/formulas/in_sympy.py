@@ -1,6 +1,6 @@
 """A formula as a sympy expression."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import chain, product
 from typing import Any
@@ -18,8 +18,11 @@ from .cases import Cases
 from .clause import Clause, Test, joined
 from .listing import Listing
 from .maximum import Maximum
+from .none_greater import plans_of
 from .piece import Piece
 from .trees import Tree
+
+_FLAT_PIECES = 12
 
 
 class Unassumed(sympy.Function):  # type: ignore[misc]
@@ -61,12 +64,12 @@ class Either(sympy.Or):  # type: ignore[misc]
         return f"({' | '.join(f'({printer.doprint(part)})' for part in self.args)})"
 
 
-def printable(clauses: Iterable[Clause]) -> sympy.Basic:
+def _condition(clauses: Iterable[Clause]) -> sympy.Basic:
     """The condition that one of the clauses holds, in a form that sympy.lambdify can use."""
-    return joined(Either, [joined(All, list(map(_printable, tests))) for tests in clauses])
+    return joined(Either, [joined(All, list(map(_relation, tests))) for tests in clauses])
 
 
-def _printable(test: Test) -> sympy.Basic:
+def _relation(test: Test) -> sympy.Basic:
     relation = test.relation
     if not isinstance(test, Bound):
         return relation
@@ -90,14 +93,24 @@ def writable(pieces: Sequence[Piece]) -> Sequence[Piece]:
     return pieces
 
 
-def piecewise(pieces: Sequence[Piece]) -> sympy.Expr:
+def shortest(tree: Tree, listing: Listing, quick_pieces: Callable[[], Sequence[Piece] | None]) -> sympy.Expr:
+    """A few pieces side by side, and more of them nested."""
+    if isinstance(tree, Maximum) and len(listing.domain.symbols) > 1:
+        return _flat_maximum(tree, listing) if tree.size <= _FLAT_PIECES else _nested(tree, listing)
+    pieces = quick_pieces()
+    if pieces and len(pieces) <= _FLAT_PIECES and (len(pieces) == 1 or not plans_of(pieces)):
+        return _piecewise(pieces)
+    return _nested(tree, listing)
+
+
+def _piecewise(pieces: Sequence[Piece]) -> sympy.Expr:
     if len(pieces) == 1:
         return pieces[0].polynomial
-    rows = ((piece.polynomial, printable(piece.clauses)) for piece in progress(writable(pieces), "pieces"))
+    rows = ((piece.polynomial, _condition(piece.clauses)) for piece in progress(writable(pieces), "pieces"))
     return sympy.Piecewise(*rows, evaluate=False)
 
 
-def flat_maximum(tree: Tree, listing: Listing) -> sympy.Expr:
+def _flat_maximum(tree: Tree, listing: Listing) -> sympy.Expr:
     """A small tree of maxima and sums, as one Max over its plans."""
 
     def plans(subtree: Tree) -> list[Any]:
@@ -119,7 +132,7 @@ def _unevaluated(sign: str, left: sympy.Expr, right: sympy.Expr) -> sympy.Expr:
 
 
 @collector_paused()
-def nested(tree: Tree, listing: Listing) -> sympy.Expr:
+def _nested(tree: Tree, listing: Listing) -> sympy.Expr:
     """With sums, maxima and cases inside one another as they are in the tree, which is far shorter than its pieces."""
     if tree.unfolded > MAX_WRITTEN_BRANCHES:
         raise LimitError(
@@ -132,10 +145,10 @@ def nested(tree: Tree, listing: Listing) -> sympy.Expr:
         if not subtree.branches:
             return listing.ring.expression(listing.ring(subtree))
         if subtree.listed:
-            return piecewise(listing.of(subtree) or ())
+            return _piecewise(listing.of(subtree) or ())
         operands = list(map(write, subtree.operands))
         if isinstance(subtree, Cases):
-            conditions = [*(printable([tests]) for tests in subtree.clauses[:-1]), sympy.true]
+            conditions = [*(_condition([tests]) for tests in subtree.clauses[:-1]), sympy.true]
             return sympy.Piecewise(*zip(operands, conditions, strict=True), evaluate=False)
         if isinstance(subtree, Operation):
             return _unevaluated(subtree.sign, *operands)

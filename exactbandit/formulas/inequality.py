@@ -136,4 +136,6 @@ def _collect(side: Iterable[tuple[Scalar, int]]) -> tuple[Fraction, Counter[symp
 
 
 def _side(constant: Fraction, powers: Counter[sympy.Expr]) -> Product:
-    return (*([(constant, 1)] if constant != 1 or not powers else []), *powers.items())
+    if constant == 1 and powers:
+        return tuple(powers.items())
+    return ((constant, 1), *powers.items())

@@ -10,39 +10,31 @@ from itertools import islice
 import flint
 
 from ..base.enclosures import enclose
+from ..base.flint_numbers import sign_of
 from ..base.limits import MAX_SIGN_COEFFICIENTS
+from ..base.signs import ANY, Signs, scaled
 from ..model.condition import ALLOWED, Condition
 from .clause import Test
 from .polynomials import Polynomials
 from .polytope import Polytope
 from .quotient import Element, same_sign
+from .walls import wall_of
 
-ANY = frozenset((-1, 0, 1))
 _BITS = 64
 
 
-def sign_of(number: flint.fmpq) -> int:
-    return int(number > 0) - int(number < 0)
-
-
-def wall_of(polynomial: flint.fmpq_mpoly) -> tuple[str, int]:
-    """A name that all multiples of a nonzero polynomial share, and the sign of this multiple."""
-    lead = polynomial.leading_coefficient()
-    return str(polynomial / lead), sign_of(lead)
-
-
-class Signs:
+class KnownSigns:
     """For the elements of one ring, where some conditions hold."""
 
     def __init__(self, ring: Polynomials, conditions: Iterable[Condition]) -> None:
         self.ring = ring
-        self._stated: dict[str, frozenset[int]] = {}
+        self._stated: dict[str, Signs] = {}
         linear = []
         for expression, relation in conditions:
             margin = same_sign(ring(expression))
             if not margin.is_constant():
                 wall, side = wall_of(margin)
-                self._stated[wall] = self._stated.get(wall, ANY) & {side * sign for sign in ALLOWED[relation]}
+                self._stated[wall] = self._stated.get(wall, ANY) & scaled(ALLOWED[relation], side)
             if margin.total_degree() == 1 and relation != "!=":
                 linear += [margin, -margin] if relation == "==" else [margin]
         for generator, variable in ring.variables.items():
@@ -51,13 +43,13 @@ class Signs:
                 linear += [variable - low, high - variable]
         self.polytope = Polytope(len(ring.generators), linear)
         self.is_empty = self.polytope.is_empty or not all(self._stated.values())
-        self._factors: dict[str, frozenset[int]] = {}
+        self._factors: dict[str, Signs] = {}
 
     @cached_property
     def _samples(self) -> list[list[flint.fmpq]]:
         return list(islice(self.polytope.points(inner=True), 8))
 
-    def of(self, element: Element) -> frozenset[int]:
+    def of(self, element: Element) -> Signs:
         """The signs that it may have."""
         polynomial = same_sign(element)
         content, factors = polynomial.factor()
@@ -68,15 +60,15 @@ class Signs:
             return signs & self._by_coefficients(polynomial)
         return signs
 
-    def of_factor(self, factor: flint.fmpq_mpoly) -> frozenset[int]:
+    def of_factor(self, factor: flint.fmpq_mpoly) -> Signs:
         """The same for a polynomial that is irreducible."""
         wall, side = wall_of(factor)
         if wall not in self._factors:
             signs = self._stated.get(wall, ANY) & self._by_coefficients(side * factor)
             self._factors[wall] = signs - {0} if self._never_zero(side * factor) else signs
-        return frozenset(side * sign for sign in self._factors[wall])
+        return scaled(self._factors[wall], side)
 
-    def _by_coefficients(self, polynomial: flint.fmpq_mpoly) -> frozenset[int]:
+    def _by_coefficients(self, polynomial: flint.fmpq_mpoly) -> Signs:
         if {-1, 1} <= {sign_of(polynomial(*point)) for point in self._samples}:
             return ANY
         degrees = self.polytope.degrees([polynomial])
@@ -95,10 +87,13 @@ class Signs:
             return False
         return any(all(0 not in own for own in term) for term in terms)
 
-    def truth(self, test: Test) -> bool | None:
-        """Whether a test holds everywhere, or nowhere. None if neither is known."""
+    def implies(self, condition: Condition) -> bool:
+        return self.of(self.ring(condition.expression)) <= ALLOWED[condition.relation]
+
+    def settled(self, test: Test) -> Test | bool:
+        """True if the test is known to hold everywhere, False if nowhere, and otherwise the test."""
         walls = test.walls(self.ring)
         if len(walls) > 1:
-            return None
+            return test
         verdicts = {test.verdict([sign]) for sign in self.of(walls[0])}
-        return verdicts.pop() if len(verdicts) == 1 else None
+        return verdicts.pop() if len(verdicts) == 1 else test

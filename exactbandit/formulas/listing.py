@@ -11,19 +11,16 @@ from ..base.collector import collector_paused
 from ..base.limits import MAX_LISTED_PAIRS, MAX_LISTED_TESTS, MAX_ROOTED_TESTS, MAX_SIGNED_TESTS
 from ..regions.span import Span
 from .bound import Bound
-from .clause import Clause, Test, clause, simplified
+from .clause import Clause, rewritten, simplified
 from .domain import Domain
-from .known_signs import ANY, Signs, sign_of, wall_of
+from .known_signs import KnownSigns
 from .none_greater import NoneGreater, plans_of
 from .one_symbol import OneSymbol, atoms_of
-from .piece import Piece
+from .piece import Piece, distinct_tests
 from .polynomials import Polynomials
-from .quotient import same_sign
-from .rings import Residues
+from .residues import Residues
 from .trees import Tree
-
-Sides: TypeAlias = dict[object, frozenset[int]]
-"""What a clause says of the sign of each of some polynomials."""
+from .walls import Walls, implies, meet
 
 Overlap: TypeAlias = tuple[Piece, Piece, Sequence[Clause]]
 
@@ -35,11 +32,12 @@ class Listing:
         self.domain = domain
         self.ring, self.residues = Polynomials([*tree.scalars(), *domain.scalars()]), Residues()
         self._known: dict[Tree, list[Piece] | None] = {}
-        self._side, self._truth = cache(self._side_of), cache(self._truth_of)
+        self.walls = Walls(self.ring)
+        self._settled = cache(lambda test: self.signs.settled(test))  # the signs are found only if they are needed
 
     @cached_property
-    def signs(self) -> Signs:
-        return Signs(self.ring, self.domain.conditions)
+    def signs(self) -> KnownSigns:
+        return KnownSigns(self.ring, self.domain.conditions)
 
     @cached_property
     def line(self) -> OneSymbol | None:
@@ -50,7 +48,7 @@ class Listing:
         """That line, if the regions of these pieces can be cut out of it."""
         if self.line is None or any(piece.words for piece in pieces):
             return None
-        tests = {test for piece in pieces for tests in piece.clauses for test in tests}
+        tests = distinct_tests(pieces)
         if sum(not isinstance(test, Bound) for test in tests) > MAX_ROOTED_TESTS:
             return None
         return self.line if atoms_of(tests) <= {self.line.symbol} else None
@@ -90,44 +88,10 @@ class Listing:
 
     def _within_domain(self, pieces: list[Piece]) -> list[Piece]:
         """Without the tests and the clauses that the user's assumptions settle."""
-        if len({test for piece in pieces for tests in piece.clauses for test in tests}) > MAX_SIGNED_TESTS:
+        if len(distinct_tests(pieces)) > MAX_SIGNED_TESTS:
             return pieces
-        kept = []
-        for piece in pieces:
-            clauses = (clause(map(self._truth, tests)) for tests in piece.clauses)
-            if possible := [tests for tests in clauses if tests is not None]:
-                kept.append(Piece(piece.form, possible, self.ring))
-        return kept
-
-    def _truth_of(self, test: Test) -> Test | bool:
-        truth = self.signs.truth(test)
-        return test if truth is None else truth
-
-    def _side_of(self, test: Test) -> tuple[object, frozenset[int]]:
-        walls = test.walls(self.ring)
-        if len(walls) > 1:
-            return test, ANY
-        margin = same_sign(walls[0])
-        if margin.is_constant():
-            sign = 0 if margin.is_zero() else sign_of(margin.leading_coefficient())
-            return None, ANY if test.verdict([sign]) else frozenset()
-        wall, side = wall_of(margin)
-        return wall, frozenset(sign for sign in ANY if test.verdict([side * sign]))
-
-    def _sides(self, tests: Clause) -> Sides:
-        sides: Sides = {}
-        for wall, signs in map(self._side, tests):
-            sides[wall] = sides.get(wall, ANY) & signs
-        return sides
-
-    def _both(self, tests: Clause, sides: Sides, more: Clause, more_sides: Sides) -> Clause | None:
-        if not all(signs & sides.get(wall, ANY) for wall, signs in more_sides.items()):
-            return None
-        return (*tests, *(test for test in more if not _implies(sides, dict([self._side(test)]))))
-
-    def both(self, tests: Clause, more: Clause) -> Clause | None:
-        """Two clauses as one, or None if they put some polynomial on opposite sides of zero."""
-        return self._both(tests, self._sides(tests), more, self._sides(more))
+        possible = ((piece, rewritten(piece.clauses, self._settled)) for piece in pieces)
+        return [Piece(piece.form, clauses, self.ring) for piece, clauses in possible if clauses]
 
     def _cases(self, tree: Tree) -> list[tuple[Piece, Clause]] | None:
         pieces = self.of(tree)
@@ -137,17 +101,16 @@ class Listing:
 
     def restricted(self, tree: Tree, tests: Clause) -> list[Piece] | None:
         """The pieces of a tree, where a clause holds."""
-        sides = self._sides(tests)
-        if not all(sides.values()):
+        if not all(self.walls.sides(tests).values()):
             return []
-        tests, pieces = tuple(test for test in tests if self._side(test)[0] is not None), self.of(tree)
+        tests, pieces = tuple(filter(self.walls.varies, tests)), self.of(tree)
         if pieces and pieces[0].words and tests and (plans := plans_of(pieces)):
             pairs = zip(pieces, plans, strict=True)
             return [Piece(piece.form, NoneGreater(plan, plans, tests), self.ring, words=True) for piece, plan in pairs]
         cases = self._cases(tree)
         if cases is None:
             return None
-        found = ((piece, self.both(tests, own)) for piece, own in cases)
+        found = ((piece, self.walls.both(tests, own)) for piece, own in cases)
         return [Piece(piece.form, [both], self.ring) for piece, both in found if both is not None]
 
     def overlaps(self, left: Tree, right: Tree) -> list[Overlap] | None:
@@ -162,26 +125,23 @@ class Listing:
             return None
         if line := self.on_line([*first, *second]):
             return list(_on_a_line(line, ours, theirs))
-        rivals = [(piece, tests, self._sides(tests)) for piece, tests in theirs]
+        rivals = [(piece, tests, self.walls.sides(tests)) for piece, tests in theirs]
         twins = {frozenset(sides.items()): piece for piece, _, sides in rivals}
         found: list[Overlap] = []
         for piece, tests in ours:
-            sides = self._sides(tests)
+            sides = self.walls.sides(tests)
             # Any piece that holds is right, so one that holds on all of this region is enough.
             if twin := twins.get(frozenset(sides.items())):
                 found.append((piece, twin, [tests]))
             elif len(ours) * len(theirs) > MAX_LISTED_PAIRS:
                 return None
-            elif around := next((other for other, _, more in rivals if _implies(sides, more)), None):
+            elif around := next((other for other, _, more in rivals if implies(sides, more)), None):
                 found.append((piece, around, [tests]))
             else:
-                shared = ((other, self._both(tests, sides, *rest)) for other, *rest in rivals)  # type: ignore[arg-type]
-                found += [(piece, other, [both]) for other, both in shared if both is not None]
+                for other, more, more_sides in rivals:
+                    if meet(sides, more_sides):
+                        found.append((piece, other, [self.walls.extended(tests, sides, more)]))
         return found
-
-
-def _implies(sides: Sides, more: Sides) -> bool:
-    return all(wall in sides and sides[wall] <= signs for wall, signs in more.items())
 
 
 def _on_a_line(

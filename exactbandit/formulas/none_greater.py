@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from .clause import Clause
 from .sign import Sign
 from .trees import Tree
 
 if TYPE_CHECKING:
+    from .at_point import AtPoint
+    from .in_floats import Arrays
     from .piece import Piece
 
 
@@ -39,3 +41,10 @@ def plans_of(pieces: Sequence[Piece]) -> Sequence[Tree] | None:
     if isinstance(first, NoneGreater) and not first.tests and len(first.plans) == len(pieces):
         return first.plans
     return None
+
+
+def piece_holding(pieces: Sequence[Piece], points: AtPoint | Arrays) -> Any:
+    """The place of a piece that holds at a point, or -1. For an array of points, an array of those."""
+    if plans := plans_of(pieces):
+        return points.greatest(plans)
+    return points.holding([(piece.form, piece.clauses) for piece in pieces])

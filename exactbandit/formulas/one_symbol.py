@@ -20,7 +20,7 @@ from .bound import Bound, within
 from .clause import Clause, Test
 from .piece import Piece
 from .polynomials import Polynomials, in_one_variable
-from .quotient import Element, Quotient, same_sign
+from .quotient import Element, numerator_of, same_sign
 
 
 class OneSymbol:
@@ -50,7 +50,7 @@ class OneSymbol:
 
     def vanishes(self, element: Element, x: Point) -> bool:
         """True only if it does."""
-        polynomial = self.univariate(element.numerator if isinstance(element, Quotient) else element)
+        polynomial = self.univariate(numerator_of(element))
         return polynomial is not None and vanishes_at(polynomial, x)
 
     def _truth_of(self, test: Test) -> Steps[bool]:
@@ -80,12 +80,11 @@ class OneSymbol:
                     holding[place].append(number)
         owned: dict[int, list[int]] = {}
         for place, numbers in enumerate(holding):
-            owners = numbers[:1]
-            if numbers and place % 2:
-                x, value = cells.cuts[place].point, pieces[numbers[0]].expanded
+            owners, x = numbers[:1], cells.cuts[place].point
+            if numbers and place % 2 and not isinstance(x, float):
+                value = pieces[numbers[0]].expanded
                 beside = dict.fromkeys(holding[place - 1][:1] + holding[place + 1][:1])
-                right = [k for k in beside if k in numbers or self.vanishes(pieces[k].expanded - value, x)]  # type: ignore[arg-type]
-                owners = right or owners
+                owners = [k for k in beside if k in numbers or self.vanishes(pieces[k].expanded - value, x)] or owners
             for number in owners:
                 owned.setdefault(number, []).append(place)
         result = []

@@ -11,15 +11,16 @@ from itertools import combinations, pairwise
 
 import flint
 
-from ..base.flint_numbers import to_flint
+from ..base.flint_numbers import sign_of, to_flint
 from ..base.limits import MAX_CUTTING_WALLS, MAX_OPEN_CELLS
 from ..base.progress import progress
 from ..model.condition import Condition
 from ..regions.algebraic import roots
 from ..regions.samples import between
-from .known_signs import Signs, sign_of, wall_of
+from .known_signs import KnownSigns
 from .polynomials import Polynomials, in_one_variable
 from .polytope import Polytope
+from .walls import wall_of
 
 Sample = dict[int | str, flint.fmpq]  # by the place of each variable
 
@@ -43,7 +44,7 @@ def open_cells(ring: Polynomials, polytope: Polytope, walls: Iterable[flint.fmpq
         for side, end in zip((1, -1), ends, strict=True)
         if not isinstance(end, float)
     ]
-    inside = Signs(ring, faces)
+    inside = KnownSigns(ring, faces)
 
     def crossing(polynomials: Iterable[flint.fmpq_mpoly]) -> list[flint.fmpq_mpoly]:
         """Their distinct factors, but for those whose coefficients show that they have no root inside the box."""

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import sympy
 
 from ..base.collector import collector_paused
-from ..base.symbols import Scalar, from_sympy
-from .clause import Clause, condition
+from ..base.errors import shorten
+from .clause import Clause, Test, condition
 from .polynomials import Polynomials
-from .quotient import Element, Quotient
-from .rings import Ring
+from .quotient import Element, numerator_of
 from .trees import Form
 
 if TYPE_CHECKING:
@@ -39,7 +38,7 @@ class Piece:
 
     @property
     def terms(self) -> int:
-        return len(self.expanded.numerator if isinstance(self.expanded, Quotient) else self.expanded)
+        return len(numerator_of(self.expanded))
 
     @cached_property
     @collector_paused()
@@ -60,7 +59,7 @@ class Piece:
         return hash(self.polynomial)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _rebuilt, (from_sympy(self.polynomial), self.clauses, self.words), {"domain": self.domain}
+        return _rebuilt, (self.polynomial, self.clauses, self.words), {"domain": self.domain}
 
     def region(self) -> Cell:
         """The condition in words and mathematics, for a table."""
@@ -84,7 +83,6 @@ class Piece:
         return plain(self.inline("  if  "))
 
     def __repr__(self) -> str:
-        from ..base.errors import shorten
         from ..display.markup import TYPESET_CHARACTERS
 
         return shorten(str(self), TYPESET_CHARACTERS)
@@ -100,13 +98,10 @@ class Piece:
         return cell_export(self.inline())
 
 
-class _Expanded(Form):
-    def __init__(self, scalar: Scalar) -> None:
-        self.scalar = scalar
-
-    def value(self, ring: Ring) -> Any:
-        return ring(self.scalar)
+def distinct_tests(pieces: Iterable[Piece]) -> set[Test]:
+    return {test for piece in pieces for tests in piece.clauses for test in tests}
 
 
-def _rebuilt(polynomial: Scalar, clauses: Sequence[Clause], words: bool) -> Piece:
-    return Piece(_Expanded(polynomial), clauses, Polynomials([polynomial]), words)
+def _rebuilt(polynomial: sympy.Expr, clauses: Sequence[Clause], words: bool) -> Piece:
+    """A ring takes the expression as it would a form."""
+    return Piece(polynomial, clauses, Polynomials([polynomial]), words)

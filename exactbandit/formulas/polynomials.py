@@ -1,4 +1,4 @@
-"""The exact rings: polynomials and their quotients, and their values at a point."""
+"""The ring of polynomials and their quotients."""
 
 from __future__ import annotations
 
@@ -11,16 +11,13 @@ from typing import Any
 import flint
 import sympy
 
-from ..base.enclosures import linear_form, sign
-from ..base.errors import InputError, UndecidedError
+from ..base.enclosures import linear_form
+from ..base.errors import InputError
 from ..base.flint_numbers import to_flint
-from ..base.numerators import to_fraction
 from ..base.symbols import Scalar
 from ..regions.embedding import atoms
-from .clause import Test
-from .quotient import Element, Quotient, quotient, same_sign
-from .rings import Case, Ring
-from .trees import Form, Point, Substitution
+from .quotient import Element, Quotient, numerator_of, quotient
+from .rings import Ring
 
 
 def context(variables: int) -> flint.fmpq_mpoly_ctx:
@@ -64,7 +61,7 @@ class Polynomials(Ring):
 
     def is_zero(self, element: Element) -> bool:
         """True only if it is. Atoms such as log(2) and log(4) may be related in a way that this misses."""
-        top = element.numerator if isinstance(element, Quotient) else element
+        top = numerator_of(element)
         return bool(top.is_zero()) or not (self.only_symbols or linear_form(self.expression(top)))
 
     def _monomial(self, powers: tuple[int, ...]) -> tuple[sympy.Expr, ...]:
@@ -101,53 +98,3 @@ def in_one_variable(polynomial: flint.fmpq_mpoly, place: int) -> flint.fmpq_poly
 
 def constant_term(constant: flint.fmpq_mpoly) -> flint.fmpq:
     return flint.fmpq(0) if constant.is_zero() else constant.leading_coefficient()
-
-
-class AtPoint(Polynomials):
-    """Exact values after a substitution. What is left of the atoms stays a polynomial, as log(2) does."""
-
-    def __init__(self, scalars: Iterable[Scalar], point: Point) -> None:
-        self._put = Substitution(point)
-        super().__init__(self._put(atom) for scalar in scalars for atom in atoms(scalar))
-        self._known = {}  # a symbol that is left may itself be substituted for, as in a swap
-        self._after = Polynomials(self.generators)
-        self.holds = cache(self._holds)
-
-    def atom(self, atom: sympy.Expr) -> Element:
-        value: Element = self._after(self._put(atom))
-        return value
-
-    def rational(self, element: Element) -> Fraction | None:
-        if isinstance(element, Quotient) or not element.is_constant():
-            return None
-        return to_fraction(constant_term(element))
-
-    def sign(self, element: Element) -> int:
-        number = self.rational(element)
-        if number is not None:
-            return sign(number)
-        return sign(self.expression(same_sign(element)), "the point")
-
-    def _holds(self, test: Test) -> bool:
-        return test.holds(self)
-
-    def greatest(self, forms: Sequence[Form]) -> int:
-        """The place of the first greatest."""
-        best = 0
-        for place, form in enumerate(forms):
-            if self.sign(self(form) - self(forms[best])) > 0:
-                best = place
-        return best
-
-    def holding(self, cases: Iterable[Case]) -> int:
-        """The place of the first case that holds, or -1."""
-        found = (k for k, (_, clauses) in enumerate(cases) if any(all(map(self.holds, tests)) for tests in clauses))
-        return next(found, -1)
-
-    def maximum(self, forms: Sequence[Form]) -> Any:
-        return self(forms[self.greatest(forms)])
-
-    def cases(self, cases: Sequence[Case]) -> Any:
-        if (place := self.holding(cases)) < 0:
-            raise UndecidedError("no piece of the formula holds at this point")
-        return self(cases[place][0])

@@ -59,6 +59,10 @@ def quotient(first: Element, second: Element) -> Element:
     return _reduced(a * d, b * c)
 
 
+def numerator_of(element: Element) -> flint.fmpq_mpoly:
+    return element.numerator if isinstance(element, Quotient) else element
+
+
 def same_sign(element: Element) -> flint.fmpq_mpoly:
     """A polynomial with the same sign, wherever the element has a value."""
     return element.numerator * element.denominator if isinstance(element, Quotient) else element

@@ -1,4 +1,4 @@
-"""Number systems in which a formula can be worked out."""
+"""A number system in which a formula can be worked out."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from math import comb, prod
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import flint
-import sympy
 
 from ..base.numerators import to_fraction
 from ..base.symbols import Scalar
@@ -22,8 +21,6 @@ if TYPE_CHECKING:
 Case: TypeAlias = "tuple[Form, Sequence[Clause]]"
 """A value, and the clauses of the region where it holds."""
 
-PRIME = 2**26 - 5  # two thousand products of residues add up within a word
-
 
 class Ring(Embedding):
     """Call it on a scalar or a form for its value in the ring."""
@@ -32,11 +29,8 @@ class Ring(Embedding):
         super().__init__()
         self._bases: dict[tuple[Scalar, Scalar, int, int], list[Any]] = {}
 
-    def __call__(self, item: Scalar | Form) -> Any:
-        value = self._known.get(item)
-        if value is None:
-            value = self._known[item] = item.value(self) if isinstance(item, Form) else self._embed(item)
-        return value
+    def _embed(self, item: Scalar | Form) -> Any:
+        return item.value(self) if isinstance(item, Form) else super()._embed(item)
 
     def evaluate(self, polynomial: flint.fmpq_mpoly, values: Sequence[Any]) -> Any:
         """A polynomial at elements of the ring."""
@@ -64,28 +58,3 @@ class Ring(Embedding):
             shared = sum(comb(n, i) * x**i * (1 - x) ** (n - i) for i in range(p, n + 1))
             self._bases[key] = [*monomials(x, 1 - x - y, y, p, q), shared]
         return self._bases[key]
-
-
-class Residues(Ring):
-    """Values modulo a prime at one arbitrary point. They only pick out the polynomials that may be equal."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._atoms = 0
-
-    def residue(self, whole: int) -> flint.nmod:
-        return flint.nmod(whole, PRIME)
-
-    def number(self, number: Fraction) -> flint.nmod:
-        return self.divide(self.residue(number.numerator), self.residue(number.denominator))
-
-    def atom(self, atom: sympy.Expr) -> flint.nmod:
-        self._atoms += 1
-        return self.residue(104729 + self._atoms) ** 7919
-
-    def divide(self, numerator: flint.nmod, denominator: flint.nmod) -> flint.nmod:
-        return numerator / denominator if int(denominator) else denominator
-
-    def evaluate(self, polynomial: flint.fmpq_mpoly, values: Sequence[Any]) -> flint.nmod:
-        value = polynomial(*(flint.fmpq(int(residue)) for residue in values))
-        return self.number(to_fraction(value))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr, oo
 
+from ..base.signs import ZERO
 from ..base.symbols import to_sympy
 from ..base.writing import write_scalar
 from ..model.bandit import Bandit
@@ -14,9 +15,9 @@ from ..model.problem import Problem
 from ..model.real_utility import X, formula_of, shown
 from ..model.strategies import Leader, split_opening
 from ..model.utilities import indicator
+from .assumed import Assumed
 from .gap import Gap, gap_of
 from .order import Laws, laws_of, lead
-from .signs import ZERO, Assumed
 
 _LEVEL = sympy.Dummy("k", real=True)
 _MEANS = {1: "F1 has the greater mean", -1: "F1 has the smaller mean", 0: "the means are equal"}
@@ -36,7 +37,7 @@ def argue(problem: Problem, thresholds: bool) -> Argument:
     laws, domain = laws_of(bandit), Assumed(problem.domain)
     utility = indicator(X >= _LEVEL) if thresholds else formula_of(problem.utility)
     whole = _argue(problem, laws, utility, domain, -oo, oo)
-    low, high = reachable(problem, laws, domain)
+    low, high = _reachable(problem, laws, domain)
     if whole.holds or thresholds or (low, high) == (-oo, oo) or low == high:
         return whole
     within = _argue(problem, laws, utility, domain, low, high)
@@ -48,17 +49,18 @@ def argue(problem: Problem, thresholds: bool) -> Argument:
     return Argument(True, text, every_horizon=False)
 
 
-def reachable(problem: Problem, laws: Laws, domain: Assumed) -> tuple[Expr, Expr]:
+def _reachable(problem: Problem, laws: Laws, domain: Assumed) -> tuple[Expr, Expr]:
     """Bounds on the fund after any number of pulls from 1 to the horizon."""
 
     def end(side: int, first: Expr, second: Expr) -> Expr:
-        if oo in (first, second):
+        pair = domain.ordered(first, second)
+        if pair is None or oo in pair:
             return side * oo
-        if domain.at_least(first, second) or domain.at_least(second, first):
-            furthest = first if domain.at_least(first, second) else second
-            pulls = 1 if domain.at_least(sympy.S.Zero, furthest) else problem.horizon
-            if pulls == 1 or domain.at_least(furthest, sympy.S.Zero):
-                return to_sympy(problem.fund) + side * pulls * furthest
+        furthest = pair[1]
+        if domain.at_least(sympy.S.Zero, furthest):
+            return to_sympy(problem.fund) + side * furthest
+        if problem.horizon == 1 or domain.at_least(furthest, sympy.S.Zero):
+            return to_sympy(problem.fund) + side * problem.horizon * furthest
         return side * oo
 
     return end(-1, *(-law.support[0] for law in laws)), end(1, *(law.support[1] for law in laws))
@@ -80,10 +82,10 @@ def _argue(problem: Problem, laws: Laws, utility: Expr, domain: Assumed, low: Ex
     cases = sorted(domain.signs(lead(laws)), reverse=True) if rule.is_myopic else [1]
     sentences = []
     for side in cases:
-        here = gap_of(laws, utility, domain.where(lead(laws), side), low, high) if len(cases) > 1 else gap
-        where = f"{_MEANS[side]}, so " if rule.is_myopic else ""
         if len(cases) > 1:
-            where = f"where {_MEANS[side]}, "
+            here, where = gap_of(laws, utility, domain.where(lead(laws), side), low, high), f"where {_MEANS[side]}, "
+        else:
+            here, where = gap, f"{_MEANS[side]}, so " if rule.is_myopic else ""
         if not here.signs <= {0, side}:
             needs = {1: "condition (I)", -1: "condition (I) reversed", 0: "equality in condition (I)"}[side]
             return Argument(False, f"{where}the strategy needs {needs}, but {here.reason}")

@@ -5,16 +5,16 @@ from __future__ import annotations
 from itertools import islice
 
 import sympy
-from sympy import Expr, S, oo
+from sympy import Expr, S
 
 from ..base.limits import MAX_EXACT_LAW_TERMS
-from ..base.symbols import to_sympy
-from ..base.sympy_input import substitute
+from ..base.signs import POSITIVE
 from ..model.families import Continuous, Counting, Family
 from ..model.real_utility import X
+from .assumed import Assumed
 from .exponential_terms import Terms, terms_of
-from .kinks import Stretch, at, stretches
-from .signs import POSITIVE, Assumed
+from .kinks import Stretch, stretches
+from .real_line import at, moved, shifted
 
 
 def has_room(law: Family, terms: Terms, domain: Assumed) -> bool:
@@ -35,15 +35,6 @@ def mean_between(law: Continuous, terms: Terms, low: Expr, high: Expr) -> Expr:
         return sympy.Add(*(c * law.above(z, k, t) for (k, t), c in terms.items()))
 
     return above(low) - above(high)
-
-
-def shifted(formula: Expr, fund: Expr) -> Expr:
-    return formula.xreplace({X: fund + X})
-
-
-def moved(end: Expr, by: Expr) -> Expr:
-    """The end of an interval after a shift. sympy would not add a plain symbol to infinity."""
-    return end if end in (-oo, oo) else end + by
 
 
 def closed_mean(law: Family, formula: Expr, fund: Expr, domain: Assumed) -> Expr | None:
@@ -87,7 +78,7 @@ def _counting(law: Counting, formula: Expr, last: Stretch, domain: Assumed) -> E
     if last.low.free_symbols or terms is None or not has_room(law, terms, domain):
         return None
     first = int(law.support[0])
-    count = max(0, int(to_sympy(substitute(sympy.floor(X), {X: last.low}, "utility"))) - first + 1)
+    count = max(0, int(at(sympy.floor(X), last.low)) - first + 1)
     if count > MAX_EXACT_LAW_TERMS:
         return None
     factor, ratios = law.chances()

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr
 
+from ..base.signs import Signs
 from ..base.symbols import from_sympy, to_sympy
 from ..model.infinite_bandit import InfiniteFeldman
 from ..model.problem import Problem
@@ -20,10 +21,11 @@ from ..model.strategies import optimal
 from ..model.substitution import free_symbols
 from ..model.utilities import AtLeast
 from .argument import argue
-from .gap import funds_to_try, gap_of, landmarks
+from .assumed import Assumed
+from .gap import gap_of
+from .landmarks import funds_to_try, landmarks
 from .pulls import integrated_value
 from .reals import Enclosed, Real, signs_of_difference
-from .signs import Assumed, Signs
 
 Point = dict[sympy.Symbol, Fraction]
 

@@ -8,12 +8,14 @@ from sympy import Expr, oo
 
 from ..model.families import Family
 from ..model.real_utility import X
-from .closed_forms import closed_mean, has_room, moved, shifted
+from .assumed import Assumed
+from .closed_forms import closed_mean, has_room
 from .exponential_terms import terms_of
 from .quadrature import Mean, can_enclose
+from .real_line import moved, shifted
 from .reals import Real
-from .shape import UNKNOWN, Shape, shape_of
-from .signs import Assumed
+from .shape import UNKNOWN, Shape
+from .shape_reader import shape_of
 
 
 def growth_theorem(shape: Shape, laws: Sequence[Family], domain: Assumed) -> str | None:

@@ -11,10 +11,13 @@ from sympy import Expr, S
 
 from ..base.errors import within_limit
 from ..base.limits import MAX_UTILITY_TERMS
+from ..base.optional import all_known
 from ..model.real_utility import X
 
 Terms: TypeAlias = dict[tuple[int, Expr], Expr]
 """{(k, t): c}."""
+FrozenTerms: TypeAlias = tuple[tuple[tuple[int, Expr], Expr], ...]
+"""Their items, which can be hashed."""
 
 
 def terms_of(formula: Expr) -> Terms | None:
@@ -24,8 +27,8 @@ def terms_of(formula: Expr) -> Terms | None:
     if formula == X:
         return {(1, S.Zero): S.One}
     if formula.is_Add or formula.is_Mul:
-        parts = [part for part in map(terms_of, formula.args) if part is not None]
-        return reduce(_sum if formula.is_Add else _product, parts) if len(parts) == len(formula.args) else None
+        parts = all_known(map(terms_of, formula.args))
+        return None if parts is None else reduce(_sum if formula.is_Add else _product, parts)
     if not (formula.is_Pow or isinstance(formula, sympy.exp)):
         return None
     base, exponent = formula.base, formula.exp

@@ -6,10 +6,11 @@ import sympy
 from sympy import Expr
 
 from ..base.errors import InputError, UndecidedError
+from ..base.signs import NEGATIVE, NONNEGATIVE, ZERO
 from ..base.symbols import to_sympy
 from ..model.infinite_bandit import InfiniteFeldman
 from ..model.strategies import Leader
-from .signs import NEGATIVE, NONNEGATIVE, ZERO, Assumed
+from .assumed import Assumed
 
 
 def leading_share(bandit: InfiniteFeldman, leader: Leader, domain: Assumed) -> Expr:

@@ -2,26 +2,20 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 import sympy
 from sympy import Expr, S, oo
 
-from ..base.enclosures import ball, ends
-from ..base.limits import MAX_EXACT_LAW_TERMS
-from ..model.families import Counting
+from ..base.signs import ANY, ZERO, Signs, times
 from ..model.real_utility import X
+from .assumed import Assumed
 from .closed_forms import closed_mean
 from .expectation import expectation, growth_theorem
 from .exponential_terms import as_line, formula_from, terms_of
-from .kinks import between, cut_at_roots, stretches
 from .order import Laws, falls_short, lead, stochastic_order
 from .reals import Real, combined
-from .shape import shape_of
-from .signs import ANY, ZERO, Assumed, Signs, times
+from .shape_reader import shape_of
 
 _FUND = sympy.Dummy("u", real=True)
 
@@ -90,31 +84,3 @@ def _formula(laws: Laws, utility: Expr, domain: Assumed) -> Expr | None:
 def gap_at(laws: Laws, utility: Expr, fund: Expr, domain: Assumed) -> Real | None:
     first, second = (expectation(law, utility, fund, domain) for law in laws)
     return None if first is None or second is None else combined((S.One, first), (-S.One, second))
-
-
-def landmarks(laws: Laws) -> Iterator[Expr]:
-    """Short numbers at which the tails of two numeric laws may cross: in the bulk, then far out and near the ends."""
-    mean = sum(ends(ball(law.expected, 64))[0] for law in laws) / 2
-    spread = max(ends(ball(law.variance, 64))[1] for law in laws) or 1
-    step = S(2) ** math.floor(math.log2(spread) / 2)
-    counting = any(isinstance(law, Counting) for law in laws)
-    if all(isinstance(law, Counting) for law in laws):
-        step = max(step, S.One)
-    centre = round(mean / step.p * step.q) * step
-    edges = [end for law in laws for end in law.support if end not in (-oo, oo)]
-    near = [centre + side * j * step for j in range(7) for side in (1, -1)]
-    inside = [*edges, *(edge + side * step / 4**j for j in range(12) for edge in edges for side in (1, -1))]
-    far = [centre + side * 2**j * step for j in range(3, 13) for side in (1, -1)]
-    for point in dict.fromkeys([*near, *far[:4], *inside, *far[4:]]):
-        # A counting law's tail is a sum over all the payoffs before it.
-        if not counting or point < MAX_EXACT_LAW_TERMS:
-            yield point
-
-
-def funds_to_try(laws: Laws, utility: Expr, gap: Gap) -> Iterator[Expr]:
-    """Funds at which the gap may change sign, for numeric laws and a numeric utility."""
-    if gap.formula is not None and (cuts := cut_at_roots(gap.formula, -oo, oo)) is not None:
-        yield from (between(low, high) for low, high in pairwise(cuts))
-        return
-    kinks = [part.low for part in (stretches(utility) or [])[1:]] or [S.Zero]
-    yield from dict.fromkeys(kink - point for point in landmarks(laws) for kink in kinks[:4])

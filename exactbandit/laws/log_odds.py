@@ -17,14 +17,15 @@ from ..base.enclosures import ball, precision
 from ..base.errors import within_limit
 from ..base.limits import MAX_NORMAL_EXACT_HORIZON, MAX_NORMAL_HORIZON
 from ..base.progress import progress
+from ..base.signs import ZERO
 from ..base.symbols import to_sympy
 from ..model.families import Normal, normal_tail
 from ..model.infinite_bandit import InfiniteFeldman
 from ..model.strategies import Leader, Threshold
+from .assumed import Assumed
 from .first_pull import leading_share
 from .order import lead
 from .reals import Enclosed, Real, combined
-from .signs import ZERO, Assumed
 
 
 def applies(bandit: InfiniteFeldman, domain: Assumed) -> bool:

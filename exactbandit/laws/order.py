@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 
 import sympy
 from sympy import Expr, S
 
+from ..base.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, ZERO, Signs
 from ..base.symbols import to_sympy
 from ..model.bandit import Bandit
 from ..model.condition import Condition, in_unit_interval
 from ..model.families import Family, Normal
 from ..model.infinite_bandit import InfiniteFeldman
-from .signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, ZERO, Assumed, Signs
+from .assumed import Assumed
+from .real_line import finite
 
 Laws = tuple[Family, Family]
 
@@ -50,6 +53,11 @@ def laws_of(bandit: Bandit) -> Laws:
     assert bandit.two_laws is not None
     first, second = (Listed(tuple(map(to_sympy, law)), tuple(map(to_sympy, law.values()))) for law in bandit.two_laws)
     return first, second
+
+
+def edges_of(laws: Iterable[Family]) -> list[Expr]:
+    """The finite ends of their supports."""
+    return finite(end for law in laws for end in law.support)
 
 
 def lead(laws: Laws) -> Expr:

@@ -7,6 +7,7 @@ from functools import partial, reduce
 from sympy import Expr, S
 
 from ..base.errors import InputError
+from ..base.optional import all_known
 from ..base.symbols import to_sympy
 from ..model.infinite_bandit import InfiniteFeldman
 from ..model.model import ROUNDING
@@ -14,11 +15,11 @@ from ..model.problem import Problem
 from ..model.real_utility import X, formula_of
 from ..model.strategies import Leader, Optimal, myopic, split_opening
 from . import log_odds
+from .assumed import Assumed
 from .expectation import expectation
 from .first_pull import first_choice, leading_share
-from .kinks import at
+from .real_line import at
 from .reals import Enclosed, Real, combined, greater, greatest
-from .signs import Assumed
 from .two_pulls import two_pulls
 
 
@@ -70,11 +71,11 @@ def _two_pulls(problem: Problem, bandit: InfiniteFeldman, utility: Expr) -> Real
     else:
         shares = {prior.index(p): S.One for p in prior}  # arms with one prior are alike
     second = opening[1] if opening[1:] else leader
-    values = [two_pulls(bandit.families, prior, utility, to_sympy(problem.fund), arm, second) for arm in shares]
-    known = [value for value in values if value is not None]
-    if len(known) < len(values):
+    fund = to_sympy(problem.fund)
+    values = all_known(two_pulls(bandit.families, prior, utility, fund, arm, second) for arm in shares)
+    if values is None:
         return None
-    return combined(*zip(shares.values(), known, strict=True)) if opening or leader else greatest(known)
+    return combined(*zip(shares.values(), values, strict=True)) if opening or leader else greatest(values)
 
 
 def _one_pull(problem: Problem, bandit: InfiniteFeldman, utility: Expr, domain: Assumed) -> Real | None:

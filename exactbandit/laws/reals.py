@@ -15,12 +15,13 @@ from sympy import Expr, S
 
 from ..base.enclosures import ball, ends, precision
 from ..base.errors import UndecidedError, within_limit
-from ..base.exact import Exact
+from ..base.exact import Exact, answer
 from ..base.interval import Interval
 from ..base.limits import MAX_INTEGRAL_DIGITS
+from ..base.signs import ANY, NEGATIVE, POSITIVE, Signs
 from ..base.symbols import from_sympy
 from ..rational.bounds import around
-from .signs import ANY, NEGATIVE, POSITIVE, Assumed, Signs
+from .assumed import Assumed
 
 _SIGN_BITS = (24, 56)
 
@@ -49,12 +50,11 @@ def ball_of(real: Real, bits: int) -> arb:
     return real.ball(bits) if isinstance(real, Enclosed) else ball(real, bits + 32)
 
 
+@dataclass(frozen=True)
 class _Joint(Enclosed):
     """A number made from others, which is as hard to enclose as the hardest of them."""
 
-    @property
-    @abstractmethod
-    def parts(self) -> Sequence[Real]: ...
+    parts: tuple[Real, ...]
 
     @property
     def digits(self) -> int:
@@ -67,34 +67,25 @@ class _Joint(Enclosed):
 
 @dataclass(frozen=True)
 class _Sum(_Joint):
-    terms: tuple[tuple[Expr, Real], ...]
-
-    @property
-    def parts(self) -> Sequence[Real]:
-        return [real for _, real in self.terms]
+    factors: tuple[Expr, ...]
 
     def ball(self, bits: int) -> arb:
+        terms = zip(self.factors, self.parts, strict=True)
         with precision(bits + 32):
-            return sum((ball_of(factor, bits) * ball_of(real, bits) for factor, real in self.terms), arb(0))
+            return sum((ball_of(factor, bits) * ball_of(part, bits) for factor, part in terms), arb(0))
 
 
-@dataclass(frozen=True)
 class _Greatest(_Joint):
-    values: tuple[Real, ...]
-
-    @property
-    def parts(self) -> Sequence[Real]:
-        return self.values
-
     def ball(self, bits: int) -> arb:
         with precision(bits + 32):
-            return reduce(arb.max, [ball_of(value, bits) for value in self.values])
+            return reduce(arb.max, [ball_of(part, bits) for part in self.parts])
 
 
 def combined(*terms: tuple[Expr, Real]) -> Real:
     """The sum of each factor times its number."""
     if any(isinstance(real, Enclosed) for _, real in terms):
-        return _Sum(terms)
+        factors, parts = zip(*terms, strict=True)
+        return _Sum(parts, factors)
     return sympy.expand_mul(sympy.Add(*(factor * real for factor, real in terms)), deep=False)
 
 
@@ -151,7 +142,7 @@ def handed_back(real: Real, digits: int | None = None) -> Exact | Expr | Interva
     """The number as users get it: exact if it has a closed form, and otherwise an interval."""
     if isinstance(real, Enclosed):
         return interval(real, digits or real.digits)
-    return Exact(real.p, real.q) if real.is_Rational else real
+    return answer(from_sympy(real))
 
 
 def apart(smaller: Real, larger: Real, by: Fraction) -> tuple[Exact | Expr | Interval, Exact | Expr | Interval]:

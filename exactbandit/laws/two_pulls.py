@@ -21,20 +21,24 @@ from ..base.enclosures import ball, precision
 from ..base.errors import within_limit
 from ..base.limits import MAX_TWO_PULL_DIGITS, MAX_TWO_PULL_TERMS
 from ..base.progress import progress
+from ..base.signs import NEGATIVE
 from ..base.symbols import to_sympy
 from ..model.condition import Condition
 from ..model.families import Continuous, Counting
 from ..model.real_utility import X
 from ..model.strategies import Leader
-from .closed_forms import closed_mean, shifted, whole_mean
+from .assumed import Assumed, constant_signs
+from .closed_forms import closed_mean, whole_mean
 from .expectation import expectation, growth_theorem
-from .exponential_terms import terms_of
-from .kinks import between, stretches
-from .order import Laws, lead
-from .quadrature import Integrand, bulk, compiled, integral, sharp
+from .exponential_terms import FrozenTerms, terms_of
+from .integrands import Integrand, compiled, sharp
+from .kinks import stretches
+from .order import Laws, edges_of, lead
+from .quadrature import bulk, integral
+from .real_line import between, shifted
 from .reals import Enclosed, ball_of
-from .shape import UNKNOWN, shape_of
-from .signs import NEGATIVE, Assumed, sign_of
+from .shape import UNKNOWN
+from .shape_reader import shape_of
 
 _Z = sympy.Dummy("z", real=True)
 
@@ -59,7 +63,7 @@ class TwoPulls(Enclosed):
     fund: Expr
     first: int
     second: Second
-    bound: tuple[tuple[tuple[int, Expr], Expr], ...]
+    bound: FrozenTerms
     """The terms of a function of z that is at least |g_1| + |g_2|."""
 
     digits, most_digits = 12, MAX_TWO_PULL_DIGITS
@@ -149,7 +153,7 @@ def _sum(value: TwoPulls, last: int, bits: int) -> arb:
         options = value.options(odd, other)
         if isinstance(value.second, Leader):
             # Exact signs tell a tie from a near one.
-            options = [a for a in options if all(sign_of(a.score - b.score) != NEGATIVE for b in options)]
+            options = [a for a in options if all(constant_signs(a.score - b.score) != NEGATIVE for b in options)]
         gains = [(after[0] - after[1]) * ball(option.weight, bits + 32) for option in options]
         if isinstance(value.second, Leader) and len(options) > 1:
             gains = [reduce(arb.union, gains)]
@@ -177,7 +181,7 @@ def _pieces(laws: tuple[Continuous, Continuous], utility: Expr, fund: Expr) -> t
     parts = stretches(utility)
     if parts is None:
         return None
-    edges = [end for law in laws for end in law.support if end not in (-oo, oo)]
+    edges = edges_of(laws)
     cuts = {*edges, *(part.low - fund - edge for part in parts[1:] for edge in edges)}
     if not all(cut.is_Rational for cut in cuts):
         return None

@@ -58,7 +58,7 @@ def _signs(value: Scalar, problem: Problem) -> set[int]:
     plainly = signs(value)
     if len(plainly) < 2:
         return plainly
-    from ..laws.signs import Assumed
+    from ..laws.assumed import Assumed
 
     return set(Assumed(problem.domain).signs(value)) - {0}
 

@@ -10,13 +10,15 @@ from sympy import S, oo
 
 from ..base.errors import InputError, UndecidedError
 from ..base.exact import answer
+from ..base.signs import NEGATIVE, NONNEGATIVE
 from ..base.symbols import from_sympy, to_sympy
 from ..laws.argument import because
-from ..laws.gap import Gap, funds_to_try, gap_at, gap_of
+from ..laws.assumed import Assumed
+from ..laws.gap import Gap, gap_at, gap_of
+from ..laws.landmarks import funds_to_try
 from ..laws.order import falls_short, laws_of
 from ..laws.pulls import integrated_value, require_followed
 from ..laws.reals import Real, apart, handed_back, interval, signs_of_difference
-from ..laws.signs import NEGATIVE, NONNEGATIVE, Assumed
 from ..model.infinite_bandit import InfiniteFeldman
 from ..model.model import ROUNDING
 from ..model.problem import Problem

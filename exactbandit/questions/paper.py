@@ -30,7 +30,7 @@ from .condition_report import ConditionI
 from .values import Value
 
 if TYPE_CHECKING:
-    from ..laws.signs import Assumed
+    from ..laws.assumed import Assumed
 
 
 def condition_I(bandit: Model, n: Horizon, utility: ObjectiveLike, fund: Number = 0) -> ConditionI:
@@ -63,7 +63,7 @@ def condition_I(bandit: Model, n: Horizon, utility: ObjectiveLike, fund: Number 
 
     @cache
     def domain() -> Assumed:
-        from ..laws.signs import Assumed
+        from ..laws.assumed import Assumed
 
         return Assumed(problem.domain)
 

@@ -155,7 +155,7 @@ class RegionMap(Frozen, Certified):
     def _condition(self) -> sympy.Basic:
         import sympy
 
-        from ..formulas.engines import optimal_condition
+        from ..formulas.attaining import optimal_condition
 
         return sympy.And(*map(optimal_condition, self._goals))
 

@@ -42,9 +42,10 @@ class Embedding(ABC):
         self._known: dict[Hashable, Any] = {}
 
     def __call__(self, scalar: Scalar) -> Any:
-        if scalar not in self._known:
-            self._known[scalar] = self._embed(scalar)
-        return self._known[scalar]
+        value = self._known.get(scalar)
+        if value is None:
+            value = self._known[scalar] = self._embed(scalar)
+        return value
 
     def _embed(self, scalar: Scalar) -> Any:
         if isinstance(scalar, Fraction | int):

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from tex import LAYOUTS, needs_tex, typeset
 
 import exactbandit as eb
-from exactbandit.formulas.known_signs import Signs
+from exactbandit.formulas.known_signs import KnownSigns
 from exactbandit.formulas.polynomials import Polynomials
 from exactbandit.model.condition import Condition
 
@@ -164,7 +164,7 @@ def test_no_sign_that_occurs_is_ruled_out(rows, coefficients):
     conditions = [Condition(u), Condition(1 - u), Condition(v, ">")]
     conditions += [Condition(k + p * u + q * v + r * w) for k, p, q, r in rows if p or q or r]
     ring = Polynomials(symbols)
-    signs = Signs(ring, conditions)
+    signs = KnownSigns(ring, conditions)
     polynomial = ring(
         sympy.S(sum(k * m for k, m in zip(coefficients, [1, u, v, w, u * v, u**2, v * w, w**2], strict=True)))
     )

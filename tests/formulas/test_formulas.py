@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import exactbandit as eb
-from exactbandit.formulas.polynomials import AtPoint
+from exactbandit.formulas.at_point import AtPoint
 
 a, b, xi = sympy.symbols("alpha beta xi")
 HALF = F(1, 2)

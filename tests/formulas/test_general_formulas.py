@@ -10,8 +10,8 @@ import sympy
 from problems import UNIFORM
 
 import exactbandit as eb
-from exactbandit.formulas.engines import optimal_condition
-from exactbandit.formulas.polynomials import AtPoint
+from exactbandit.formulas.at_point import AtPoint
+from exactbandit.formulas.attaining import optimal_condition
 from exactbandit.model.problem import Problem
 
 GRID = [F(0), F(1, 4), F(1, 3), F(1, 2), F(2, 3), F(1), F(2)]

@@ -8,8 +8,9 @@ import pytest
 import sympy
 from sympy import S, oo
 
-from exactbandit.laws.shape import UNKNOWN, shape_of
-from exactbandit.laws.signs import Assumed
+from exactbandit.laws.assumed import Assumed
+from exactbandit.laws.shape import UNKNOWN
+from exactbandit.laws.shape_reader import shape_of
 from exactbandit.model.condition import RELATIONS, Condition
 from exactbandit.model.real_utility import X, formula_of
 from exactbandit.model.utilities import read_utility

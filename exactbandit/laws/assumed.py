@@ -5,38 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import sympy
 from sympy import Expr, S
 
 from ..base.enclosures import SIGN_BITS, ball, linear_form
 from ..base.errors import InputError
+from ..base.numerators import to_fraction
+from ..base.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs, plus, times
 from ..base.symbols import Scalar, to_sympy
 from ..model.condition import ALLOWED, Condition
-
-Signs: TypeAlias = frozenset[int]
-
-ANY, ZERO = frozenset({-1, 0, 1}), frozenset({0})
-POSITIVE, NONNEGATIVE = frozenset({1}), frozenset({0, 1})
-NEGATIVE, NONPOSITIVE = frozenset({-1}), frozenset({-1, 0})
 
 _ROWS = 500
 """Elimination gives up past so many inequalities, and then rules nothing out."""
 
 
-def plus(first: Signs, second: Signs) -> Signs:
-    """The signs of a sum."""
-    if any(a * b < 0 for a in first for b in second):
-        return ANY
-    return frozenset(a or b for a in first for b in second)
-
-
-def times(first: Signs, second: Signs) -> Signs:
-    return frozenset(a * b for a in first for b in second)
-
-
-def sign_of(constant: Expr) -> Signs:
+def constant_signs(constant: Expr) -> Signs:
     """The sign of a number, which may be infinite. All three if enclosures leave it open."""
     if constant.is_Rational or constant in (sympy.oo, -sympy.oo):
         return frozenset({int(sympy.sign(constant))})
@@ -60,7 +45,7 @@ class _Row(NamedTuple):
 
 def _rows(expression: Expr, signs: Signs) -> list[_Row]:
     """What follows linearly from the expression's having one of these signs."""
-    terms = {atom: Fraction(c.p, c.q) for atom, c in expression.expand().as_coefficients_dict().items() if c}
+    terms = {atom: to_fraction(c) for atom, c in expression.expand().as_coefficients_dict().items() if c}
     sides = [side for side in (1, -1) if -side not in signs]
     return [_Row({atom: side * c for atom, c in terms.items()}, 0 not in signs) for side in sides]
 
@@ -145,14 +130,14 @@ class Assumed:
 
     def _unfactored(self, expression: Expr) -> Signs:
         if not expression.free_symbols:
-            return sign_of(expression)
+            return constant_signs(expression)
         found = self._by_structure(expression)
         if len(found) == 1:
             return found
         rows = list(self._rows)
         if expression.is_Add:
             for atom in expression.expand().as_coefficients_dict():
-                rows += _rows(atom, self._by_structure(atom) if atom.free_symbols else sign_of(atom))
+                rows += _rows(atom, self._by_structure(atom) if atom.free_symbols else constant_signs(atom))
         return frozenset(sign for sign in found if self._possible(rows + _rows(expression, frozenset({sign}))))
 
     def _possible(self, rows: list[_Row]) -> bool:
@@ -183,8 +168,23 @@ class Assumed:
         if len(expression.args) == 2:
             (a, p), (b, q) = (sympy.powsimp(term, combine="exp").as_coeff_Mul() for term in expression.args)
             if a == -b and isinstance(p, sympy.exp) and isinstance(q, sympy.exp):
-                return times(sign_of(a), self.signs(p.exp - q.exp))
+                return times(constant_signs(a), self.signs(p.exp - q.exp))
         return ANY
+
+    def is_real(self, constant: Expr) -> bool:
+        """Whether a constant has a real value at every point of the domain."""
+        if constant.has(sympy.nan, sympy.zoo, sympy.oo, -sympy.oo, sympy.I, sympy.core.function.AppliedUndef):
+            return False
+        if not constant.free_symbols or constant.is_Symbol:
+            return True
+        if not all(isinstance(part, Expr) and self.is_real(part) for part in constant.args):
+            return False
+        if constant.is_Pow:
+            base, exponent = self.signs(constant.base), self.signs(constant.exp)
+            return (constant.exp.is_Integer or base <= NONNEGATIVE) and (0 not in base or exponent == POSITIVE)
+        if isinstance(constant, sympy.log):
+            return self.signs(constant.args[0]) == POSITIVE
+        return isinstance(constant, (sympy.Add, sympy.Mul, sympy.exp, sympy.Abs, sympy.Min, sympy.Max))
 
     def size(self, expression: Expr) -> Expr:
         """The absolute value, without the bars where the sign is known."""
