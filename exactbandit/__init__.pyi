@@ -5,12 +5,10 @@ from .base.exact import Exact as Exact
 from .base.interval import Interval as Interval
 from .cells.cell_points import cell_points as cell_points
 from .checker import CertificateError as CertificateError
+from .display.formula_plot import plot_regions as plot_regions
 from .display.latex import Math as Math
 from .display.latex import document as document
-from .display.outcome_tree import OutcomeTree as OutcomeTree
-from .display.outcome_tree import outcome_tree as outcome_tree
 from .display.plots import plot_priors as plot_priors
-from .display.plots import plot_regions as plot_regions
 from .display.plots import plot_tails as plot_tails
 from .display.table import Table as Table
 from .display.text import escape as escape
@@ -24,10 +22,10 @@ from .model.default_symbols import xi as xi
 from .model.feldman_bandit import Feldman as Feldman
 from .model.model import Model as Model
 from .model.objective import Objective as Objective
-from .model.objectives import Reward as Reward
 from .model.objectives import best_arm_pulls as best_arm_pulls
 from .model.objectives import correct_selection as correct_selection
 from .model.objectives import discounted as discounted
+from .model.reward import Reward as Reward
 from .model.rivals import UCB as UCB
 from .model.rivals import EpsilonGreedy as EpsilonGreedy
 from .model.rivals import Gittins as Gittins
@@ -57,7 +55,6 @@ from .model.utilities import at_least as at_least
 from .model.utilities import total as total
 from .model.utility import Utility as Utility
 from .proving.proof import Proof as Proof
-from .proving.prove import prove as prove
 from .proving.replay import check as check
 from .proving.witness import Witness as Witness
 from .proving.workers import WorkerError as WorkerError
@@ -82,6 +79,8 @@ from .questions.line_set import LineSet as LineSet
 from .questions.operating_characteristics import DesignRow as DesignRow
 from .questions.operating_characteristics import OperatingCharacteristics as OperatingCharacteristics
 from .questions.operating_characteristics import operating_characteristics as operating_characteristics
+from .questions.outcome_tree import OutcomeTree as OutcomeTree
+from .questions.outcome_tree import outcome_tree as outcome_tree
 from .questions.paper import condition_I as condition_I
 from .questions.paper import delta as delta
 from .questions.paper import weighted_delta as weighted_delta
@@ -91,6 +90,7 @@ from .questions.policy import load_policy as load_policy
 from .questions.policy import optimal_policy as optimal_policy
 from .questions.prism import PrismModel as PrismModel
 from .questions.prism import to_prism as to_prism
+from .questions.prove import prove as prove
 from .questions.region_map import Patch as Patch
 from .questions.region_map import RegionMap as RegionMap
 from .questions.values import optimal_value as optimal_value

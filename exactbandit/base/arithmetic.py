@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
 import gmpy2
 
-from .digits import LONGEST_BITS, height, within_digits
+from .digits import LONGEST_BITS, height, not_too_long, within_digits
 from .errors import InputError
 from .grammar import COMPARISONS, Call, Tree
 from .symbols import Scalar, symbol
@@ -30,17 +30,17 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-def evaluate(tree: Tree, name: str, x: Scalar | None = None) -> Scalar:
-    """The value of a formula at x or, without x, with every name a symbol."""
+def evaluate(tree: Tree, name: str, values: Mapping[str, Scalar] | None = None) -> Scalar:
+    """The value of a formula with these values for its names or, without any, with every name a symbol."""
     if isinstance(tree, Fraction):
         return tree
     if isinstance(tree, str):
-        return symbol(tree) if x is None else x
+        return symbol(tree) if values is None else values[tree]
     if isinstance(tree, Call):
-        return _apply(tree.function, [evaluate(argument, name, x) for argument in tree.arguments], name)
-    operands = [evaluate(operand, name, x) for operand in tree.operands]
+        return _apply(tree.function, [evaluate(argument, name, values) for argument in tree.arguments], name)
+    operands = [evaluate(operand, name, values) for operand in tree.operands]
     if tree.operators[0] in COMPARISONS:
-        if x is None:
+        if values is None:
             raise InputError(f"{name}: expected a number or an expression, got a comparison")
         pairs = zip(tree.operators, pairwise(operands), strict=True)
         return Fraction(all(_apply(comparison, list(pair), name) for comparison, pair in pairs))
@@ -57,8 +57,7 @@ def _apply(function: str, arguments: list[Scalar], name: str) -> Scalar:
         except ZeroDivisionError:
             raise InputError(f"{name}: division by zero") from None
         if result is not None:
-            within_digits(height(result), name)
-            return result
+            return not_too_long(result, name)
     from . import irrationals
 
     if function in COMPARISONS:

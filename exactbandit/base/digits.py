@@ -24,6 +24,11 @@ def within_digits(bits: float, name: str) -> None:
         raise LimitError(f"{name}: a number here is too long; at most {MAX_DIGITS} digits would fit")
 
 
+def not_too_long(q: Fraction, name: str) -> Fraction:
+    within_digits(height(q), name)
+    return q
+
+
 def read_decimal(text: str, name: str) -> Fraction:
     """The exact value of a well-formed decimal such as "-7.0e-1"."""
     mantissa, _, exponent = text.lower().partition("e")
@@ -31,9 +36,7 @@ def read_decimal(text: str, name: str) -> Fraction:
     shift = int(gmpy2.mpz(exponent or "0", 10)) - len(places)
     # A coarse test keeps the power small; the height of the result is then tested exactly.
     within_digits(max(len(mantissa), abs(shift)), name)
-    q: Fraction = int(gmpy2.mpz(whole + places, 10)) * Fraction(10) ** shift
-    within_digits(height(q), name)
-    return q
+    return not_too_long(int(gmpy2.mpz(whole + places, 10)) * Fraction(10) ** shift, name)
 
 
 def decimal_context(digits: int = 1) -> Context:

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from .errors import InputError, UndecidedError, shorten
 from .limits import MAX_WORKING_BITS
-from .symbols import Scalar
+from .numerators import to_fraction
+from .symbols import Scalar, is_sympys_function
 
 if TYPE_CHECKING:
     import sympy
@@ -19,25 +20,11 @@ if TYPE_CHECKING:
 
 SIGN_BITS = (64, 512, 4096)
 
-_FUNCTIONS = [
-    "exp",
-    "log",
-    "sin",
-    "cos",
-    "tan",
-    "sinh",
-    "cosh",
-    "tanh",
-    "asin",
-    "acos",
-    "atan",
-    "asinh",
-    "acosh",
-    "atanh",
-    "erf",
-    "erfc",
-    "gamma",
-]
+
+_FUNCTIONS = (
+    *("exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh"),
+    *("asin", "acos", "atan", "asinh", "acosh", "atanh", "erf", "erfc", "gamma"),
+)
 """Those that sympy and arb call by the same name."""
 
 _CONSTANTS = {"Exp1": "const_e", "Pi": "pi", "EulerGamma": "const_euler", "Catalan": "const_catalan"}
@@ -92,10 +79,8 @@ def enclose(constant: Scalar, bits: int, name: str = "utility") -> tuple[int, in
 
 def sign(constant: Scalar, name: str = "utility") -> int:
     """The sign of a constant. ``UndecidedError`` if it is too near zero to tell, and not plainly zero."""
-    if isinstance(constant, Fraction):
-        return (constant > 0) - (constant < 0)
-    if constant.is_Rational:
-        return int(constant.p > 0) - int(constant.p < 0)
+    if isinstance(constant, Fraction) or constant.is_Rational:
+        return (constant.numerator > 0) - (constant.numerator < 0)
     for working in _precisions(SIGN_BITS[0]):
         # A comparison of balls is true only if it holds for all their points.
         value = ball(constant, working, name)
@@ -128,7 +113,7 @@ def linear_form(constant: Scalar) -> dict[Any, Fraction]:
     expression = sympy.sympify(constant, strict=True)
     expression = expression.replace(lambda e: isinstance(e, sympy.log) and e.args[0].is_Rational, split)
     terms = expression.expand(log=False, power_exp=False).as_coefficients_dict()
-    return {atom: Fraction(int(c.p), int(c.q)) for atom, c in terms.items() if c}
+    return {atom: to_fraction(c) for atom, c in terms.items() if c}
 
 
 def _evaluate(constant: sympy.Expr, name: str) -> Any:
@@ -155,7 +140,7 @@ def _evaluate(constant: sympy.Expr, name: str) -> Any:
             if constant.exp.is_Integer and constant.exp > 0 and 0 in parts[0]:
                 return flint.arb(0, parts[0].abs_upper() ** parts[1])  # arb has no power of a ball around zero
             return parts[0] ** parts[1]
-        case "uppergamma" if str(type(constant).__module__).startswith("sympy.functions"):
+        case "uppergamma" if is_sympys_function(constant):
             return parts[1].gamma_upper(parts[0])
         case "Abs":
             return abs(parts[0])
@@ -163,7 +148,6 @@ def _evaluate(constant: sympy.Expr, name: str) -> Any:
             return reduce(flint.arb.min, parts)
         case "Max":
             return reduce(flint.arb.max, parts)
-    # A user's undefined Function("exp") has the name of sympy's, and no module.
-    if kind in _FUNCTIONS and str(type(constant).__module__).startswith("sympy.functions"):
+    if kind in _FUNCTIONS and is_sympys_function(constant):
         return getattr(parts[0], kind)()
     raise InputError(f"{name}: no rigorous enclosure for {shorten(kind)}; use powers, {', '.join(_FUNCTIONS)}")

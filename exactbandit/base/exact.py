@@ -92,13 +92,13 @@ class Exact(Fraction):
             return None
         if self.denominator == 1:
             return f"${self.latex()}$"
+        from ..display.latex import decimal_latex
+
         decimal = self.decimal()
         relation = "=" if Fraction(Decimal(decimal)) == self else r"\approx"
-        mantissa, _, exponent = decimal.partition("e")
-        scale = rf" \times 10^{{{int(exponent)}}}" if exponent else ""
         top, bottom = str(abs(self)).split("/")
         minus = "-" if self < 0 else ""
-        return rf"$\displaystyle {minus}\frac{{{top}}}{{{bottom}}} {relation} {mantissa}{scale}$"
+        return rf"$\displaystyle {minus}\frac{{{top}}}{{{bottom}}} {relation} {decimal_latex(decimal)}$"
 
     def _repr_html_(self) -> str | None:
         from ..display.folds import folded
@@ -108,5 +108,7 @@ class Exact(Fraction):
 
 
 def answer(value: Any) -> Any:
-    """A value as users get it: an ``Exact`` if it is a Fraction, and otherwise as it is."""
+    """A value as users get it, with an ``Exact`` for each Fraction, in a tuple too."""
+    if type(value) is tuple:
+        return tuple(map(answer, value))
     return Exact(value) if isinstance(value, Fraction) else value

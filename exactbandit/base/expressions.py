@@ -12,9 +12,7 @@ from .digits import write_rational
 from .errors import InputError, shorten
 from .grammar import names, parse, parse_list
 from .numbers import read_rational
-from .symbols import Scalar, symbol, to_sympy
-
-__all__ = ["Scalar", "read_function", "read_scalar", "read_scalars", "symbol", "to_sympy"]
+from .symbols import Scalar
 
 
 def read_scalar(value: Any, name: str) -> Scalar:
@@ -59,6 +57,6 @@ def read_function(text: str, name: str) -> Callable[[Fraction], Scalar]:
 
     def function(x: Fraction) -> Scalar:
         x = read_rational(x, "x")
-        return evaluate(tree, f"{name} at x = {shorten(write_rational(x))}", x)
+        return evaluate(tree, f"{name} at x = {shorten(write_rational(x))}", {"x": x})
 
     return function

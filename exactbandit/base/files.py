@@ -11,15 +11,20 @@ from typing import BinaryIO
 from .errors import InputError, shorten
 
 
+def read_path(path: object, name: str, kind: str = "file") -> Path:
+    """The place that a user names, with ~ for their home."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"{name}: expected the name of a {kind}, got an object of type {type(path).__name__}")
+    if "\0" in str(path):
+        raise InputError(f'{name}: the name "{shorten(str(path), 200)}" has a null character')
+    return Path(os.path.expanduser(path))
+
+
 def destination(path: str | os.PathLike[str], name: str = "path") -> Path:
     """The file that `path` stands for, or an error if none could be written there. Ask before long work."""
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"{name}: expected the name of a file, got an object of type {type(path).__name__}")
-    refusal = f'{name}: cannot write "{shorten(str(path), 200)}"'
-    if "\0" in str(path):
-        raise InputError(f"{refusal}: it has a null character")
     # Resolved, so that a symbolic link is written through and not replaced.
-    target = Path(os.path.realpath(os.path.expanduser(path)))
+    target = Path(os.path.realpath(read_path(path, name)))
+    refusal = f'{name}: cannot write "{shorten(str(path), 200)}"'
     try:
         if target.is_dir() or str(path).endswith(os.sep):
             raise InputError(f"{refusal}: it is a folder")

@@ -72,6 +72,16 @@ def parse_list(text: str, name: str) -> list[Tree]:
     return trees
 
 
+def split_name(text: str) -> tuple[str, str | None]:
+    """The name of a strategy or an objective in its usual spelling, and what follows a colon, if there is one.
+
+    >>> split_name("Epsilon_greedy: 0.1"), split_name("play the winner")
+    (('epsilon-greedy', '0.1'), ('play-the-winner', None))
+    """
+    name, colon, argument = text.partition(":")
+    return "-".join(name.lower().replace("_", " ").split()), argument.strip() if colon else None
+
+
 def names(tree: Tree) -> set[str]:
     """The symbols in a tree."""
     if isinstance(tree, Call | Chain):

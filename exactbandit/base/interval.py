@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from decimal import Decimal
 from fractions import Fraction
 from math import ceil, floor, log2
 from typing import Any
@@ -12,7 +11,6 @@ from typing import Any
 from .enclosures import sign
 from .exact import Exact
 from .expressions import read_scalar
-from .numbers import write_rational
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -56,25 +54,23 @@ class Interval:
         x = read_scalar(value, "value")
         return sign(x - Fraction(self.low)) >= 0 >= sign(x - Fraction(self.high))
 
-    def _ends(self) -> str:
-        places = self.digits + 1
-        ends = (Decimal(f"{write_rational(end * 10**places)}e-{places}") for end in (self.low, self.high))
-        return ", ".join(format(end, "f") for end in ends)
+    def _ends(self) -> list[str]:
+        return [f"{end:.{self.digits + 1}f}" for end in (self.low, self.high)]
 
     def __repr__(self) -> str:
-        return f"Interval[{self._ends()}]"
+        return f"Interval[{', '.join(self._ends())}]"
 
     def latex(self) -> str:
         """LaTeX for math mode."""
-        return "[" + self._ends().replace(" ", r"\allowbreak\ ") + "]"
+        return "[" + r",\allowbreak\ ".join(self._ends()) + "]"
 
     def inline(self) -> object:
         from ..display.latex import interval
 
-        return interval(*self._ends().split(", "))
+        return interval(*self._ends())
 
     def _repr_latex_(self) -> str | None:
-        return rf"$\text{{in the interval }} [{self._ends()}]$" if self.digits <= 40 else None
+        return rf"$\text{{in the interval }} [{', '.join(self._ends())}]$" if self.digits <= 40 else None
 
     def _repr_html_(self) -> str | None:
         from ..display.folds import folded

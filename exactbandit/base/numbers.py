@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 
 from .arithmetic import evaluate
 from .containers import is_a
-from .digits import height, read_decimal, within_digits, write_rational
+from .digits import not_too_long, read_decimal, write_rational
 from .errors import InputError, shorten
 from .floats import FLOATS, read_float
 from .grammar import parse
+from .numerators import to_fraction
 
 if TYPE_CHECKING:
     import sympy
 
-__all__ = ["Horizon", "Number", "read_integer", "read_probability", "read_rational", "write_rational"]
 
 Number: TypeAlias = "int | Fraction | str | float | Decimal | sympy.Expr"
 """A number in any of the forms of docs/input.md. Where symbols are allowed, also a name or a formula."""
@@ -39,9 +39,7 @@ def read_rational(value: Any, name: str) -> Fraction:
     exactbandit.base.errors.InputError: alpha: the float 0.66... is not a short decimal; ... such as "2/3"
     """
     if type(value) is int or type(value) is Fraction:  # the usual case, which small jobs cannot afford to test for last
-        q = value if type(value) is Fraction else Fraction(value)
-        within_digits(height(q), name)
-        return q
+        return not_too_long(value if type(value) is Fraction else Fraction(value), name)
     if isinstance(value, str):
         result = evaluate(parse(value, name), name)
         if not isinstance(result, Fraction):
@@ -57,9 +55,7 @@ def read_rational(value: Any, name: str) -> Fraction:
         return read_decimal(str(value), name)
     # NumPy counts a duration among its integers.
     if is_a(value, *_RATIONALS) and not is_a(value, "numpy.timedelta64"):
-        q = Fraction(int(value.numerator), int(value.denominator))
-        within_digits(height(q), name)
-        return q
+        return not_too_long(to_fraction(value), name)
     if is_a(value, *FLOATS):
         return read_float(value, name)
     raise InputError(f"{name}: expected a rational number, got {_describe(value)}")

@@ -57,8 +57,3 @@ class Report(Tabular):
 
     def __str__(self) -> str:
         return str(self.table())
-
-
-def arm_name(arm: int, arms: int) -> str:
-    """The paper's X and Y for two arms, and otherwise the arm's number."""
-    return "XY"[arm] if arms == 2 else f"arm {arm}"

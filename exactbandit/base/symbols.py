@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import TYPE_CHECKING, TypeAlias
+
+from .numerators import to_fraction
 
 if TYPE_CHECKING:
     import sympy
@@ -36,6 +39,11 @@ def symbol(name: str) -> sympy.Symbol:
     return sympy.Symbol(spell(name))
 
 
+def by_name(symbols: Iterable[sympy.Symbol]) -> dict[str, sympy.Symbol]:
+    """The symbols under the usual spellings of their names."""
+    return {spell(s.name): s for s in symbols}
+
+
 def to_sympy(scalar: Scalar) -> sympy.Expr:
     """The same exact value as a sympy expression."""
     import sympy
@@ -47,4 +55,9 @@ def to_sympy(scalar: Scalar) -> sympy.Expr:
 
 def from_sympy(expression: sympy.Expr) -> Scalar:
     """A Fraction if the expression is a rational number, and otherwise the expression."""
-    return Fraction(int(expression.p), int(expression.q)) if expression.is_Rational else expression
+    return to_fraction(expression) if expression.is_Rational else expression
+
+
+def is_sympys_function(expression: sympy.Basic) -> bool:
+    """A user's undefined Function("exp") has the name of sympy's, but not its module."""
+    return str(type(expression).__module__).startswith("sympy.functions")

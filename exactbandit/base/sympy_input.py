@@ -12,7 +12,7 @@ from sympy.logic.boolalg import BooleanAtom, BooleanFunction
 from .errors import InputError, shorten
 from .floats import read_float
 from .irrationals import apply, checked, compare
-from .symbols import Scalar, to_sympy
+from .symbols import Scalar, is_sympys_function, to_sympy
 
 _NUMBERS = (sympy.Number, sympy.NumberSymbol, sympy.CRootOf, type(sympy.I), type(sympy.zoo))
 _OPERATIONS = (sympy.Add, sympy.Mul, sympy.Pow, sympy.Mod, AppliedUndef)
@@ -43,15 +43,14 @@ def read_expression(value: sympy.Basic, name: str) -> Scalar:
 
 def _check_parts(part: sympy.Basic, name: str) -> None:
     """Much of sympy looks like a symbol and is none: a random variable, a pattern, a unit, an entry of a matrix."""
-    kind, module = type(part), str(type(part).__module__)
+    kind = type(part)
     if kind is sympy.Symbol:
         if part.is_real is False:
             raise InputError(f"{name}: the assumptions of the symbol {shorten(part.name)} say that it is not real")
     elif isinstance(part, _NUMBERS):
         return
     elif part.is_Matrix or not (
-        isinstance(part, _OPERATIONS + _CONDITIONS)
-        or (isinstance(part, Application) and module.startswith("sympy.functions"))
+        isinstance(part, _OPERATIONS + _CONDITIONS) or (isinstance(part, Application) and is_sympys_function(part))
     ):
         what = "a random variable" if kind.__name__ == "RandomSymbol" else f"a sympy {kind.__name__}"
         raise InputError(f"{name}: {shorten(str(part))} is {what}; expected numbers, plain Symbols and their functions")

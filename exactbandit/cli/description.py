@@ -2,50 +2,26 @@
 
 from __future__ import annotations
 
-import inspect
-from collections.abc import Collection, Mapping
-from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any, cast
 
 import click
 
 import exactbandit as eb
 
-from ..base.errors import InputError, shorten
-from ..base.grammar import Call, Chain, Tree, names, parse
-from .problem_file import KEYS, OBJECTIVE_KEYS, known_keys, read_problem_file
-
-if TYPE_CHECKING:
-    from ..model.model import Model
-    from ..model.state import State
+from ..base.errors import InputError
+from ..base.expressions import read_scalars
+from ..model.model import Model
+from ..questions.arguments import read_horizon
+from .named_tables import named_law, named_strategy
+from .problem_file import KEYS, OBJECTIVE_KEYS, read_problem_file
+from .reward_formula import read_reward
 
 _MODELS = {
     "hypotheses": ("Bandit", ("hypotheses", "prior", "assume")),
     "priors": ("BetaBandit", ("priors", "assume")),
 }
 _FELDMAN = ("Feldman", ("alpha", "beta", "prior", "arms", "assume"))
-# In the order of sympy.stats, and under the names that our answers use.
-_LAWS = {
-    "normal": ("mean", "std"),
-    "exponential": ("rate",),
-    "gamma": ("shape", "scale"),
-    "chi_squared": ("degrees",),
-    "uniform": ("left", "right"),
-    "poisson": ("mean",),
-    "geometric": ("p",),
-}
-_STRATEGIES = {
-    "myopic": "Myopic",
-    "likeliest": "Likeliest",
-    "optimal": "Optimal",
-    "threshold": "Threshold",
-    "opening": "Opening",
-    "play_the_winner": "PlayTheWinner",
-    "thompson": "Thompson",
-    "ucb": "UCB",
-    "epsilon_greedy": "EpsilonGreedy",
-    "gittins": "Gittins",
-}
 
 
 class Description:
@@ -78,9 +54,7 @@ class Description:
             click.echo(f"This command does not use: {', '.join(unused)}.", err=True)
 
     def horizon(self) -> int:
-        from ..base.numbers import read_integer
-
-        return read_integer(self.require("horizon"), "horizon", minimum=0)
+        return read_horizon(self.require("horizon"))
 
     def bandit(self) -> Model:
         """The keys tell the model: hypotheses, priors, or else Feldman's."""
@@ -92,15 +66,11 @@ class Description:
         arguments = {key: _plain(value, key) for key, value in self.given(*keys).items()}
         for key in "alpha", "beta":
             if isinstance(law := arguments.get(key), dict) and "name" in law:
-                arguments[key] = _named_law(law, key)
-        bandit: Model = getattr(eb, model)(**arguments)
-        if (payoffs := self.get("rounded")) is None:
-            return bandit
-        from ..model.infinite_bandit import InfiniteFeldman
-
-        if not isinstance(bandit, InfiniteFeldman):
+                arguments[key] = named_law(law, key)
+        bandit = getattr(eb, model)(**arguments)
+        if (payoffs := self.get("rounded")) is not None and bandit.finite:
             raise InputError("rounded: only named laws, such as normal ones, are rounded; these are already finite")
-        return bandit.rounded(payoffs)
+        return cast(Model, bandit if payoffs is None else bandit.rounded(payoffs))
 
     def objective(self, required: bool = True) -> Any:
         given = [key for key in OBJECTIVE_KEYS if key in self._values]
@@ -116,11 +86,11 @@ class Description:
         if given == ["utility"]:
             return value
         if given == ["reward"]:
-            return _reward(value, self.bandit())
+            return read_reward(value, self.bandit())
         return eb.at_least(value) if given == ["at_least"] else eb.discounted(value)
 
     def strategy(self) -> eb.Strategy:
-        return _strategy(self.get("strategy", "myopic"))
+        return named_strategy(self.get("strategy", "myopic"))
 
     def strategies(self) -> list[eb.Strategy] | dict[str, eb.Strategy]:
         """A list, or a table by the user's own labels."""
@@ -128,10 +98,10 @@ class Description:
             return [self.strategy()]
         listed = self.get("strategies")
         if isinstance(listed, dict):
-            return {label: _strategy(entry) for label, entry in listed.items()}
+            return {label: named_strategy(entry) for label, entry in listed.items()}
         if not isinstance(listed, list | tuple):
             raise InputError('strategies: give --strategy for each, or a list such as strategies = ["myopic", "ucb"]')
-        return list(map(_strategy, listed))
+        return list(map(named_strategy, listed))
 
     def rates(self) -> Any:
         """A true rate or law for each arm, if they are given."""
@@ -146,36 +116,7 @@ class Description:
 
 
 def _rates(value: object) -> Any:
-    from ..base.expressions import read_scalars
-
     return read_scalars(value, "rates") if isinstance(value, str) else _plain(value, "rates")
-
-
-def _named_law(table: Mapping[str, Any], key: str) -> object:
-    """A random variable of sympy.stats, such as {name = "Normal", mean = 1, std = 1}."""
-    import sympy.stats
-
-    from ..base.expressions import read_scalar, to_sympy
-
-    arguments = dict(table)
-    (name,) = known_keys({str(arguments.pop("name")): None}, _LAWS, key)
-    kind = getattr(sympy.stats, name.title().replace("_", ""))
-    arguments = _arguments(arguments, _LAWS[name], _LAWS[name], f"{key}: the {name} law")
-    values = [to_sympy(read_scalar(arguments[parameter], parameter)) for parameter in _LAWS[name]]
-    try:
-        return kind(f"law_{key}", *values)
-    except ValueError as error:
-        raise InputError(f"{key}: {shorten(str(error), 120)}") from None
-
-
-def _arguments(
-    given: Mapping[str, Any], allowed: Collection[str], required: Collection[str], what: str
-) -> dict[str, Any]:
-    arguments = known_keys(given, allowed, what)
-    for parameter in required:
-        if parameter not in arguments:
-            raise InputError(f"{what} needs {parameter}")
-    return arguments
 
 
 def _flag(key: str) -> str:
@@ -187,60 +128,3 @@ def _plain(value: Any, key: str) -> Any:
     if isinstance(value, dict) and any(isinstance(entry, dict) for entry in value.values()):
         raise InputError(f'{key}: put a payoff that has a decimal point in quotes, as in {{"0.5" = "1/2"}}')
     return [_plain(entry, key) for entry in value] if isinstance(value, list) else value
-
-
-def _strategy(entry: object) -> eb.Strategy:
-    """A name, or a table with a name and the arguments of that strategy's class."""
-    from ..model.strategies import read_strategy
-
-    if not isinstance(entry, dict):
-        return read_strategy(entry)
-    arguments = dict(entry)
-    name = arguments.pop("name", None)
-    if not isinstance(name, str):
-        raise InputError('strategy: a table needs a name, as in {name = "epsilon-greedy", epsilon = 0.1}')
-    (known,) = known_keys({name: None}, _STRATEGIES, "strategy")
-    kind = getattr(eb, _STRATEGIES[known])
-    parameters = inspect.signature(kind).parameters
-    required = [key for key, parameter in parameters.items() if parameter.default is parameter.empty]
-    arguments = _arguments(arguments, parameters, required, f"strategy {shorten(name)}")
-    if "then" in arguments:
-        arguments["then"] = _strategy(arguments["then"])
-    strategy: eb.Strategy = kind(**arguments)
-    return strategy
-
-
-def _reward(text: object, bandit: Model) -> Any:
-    """A formula in the total and in each arm's pulls, wins and losses."""
-    from ..base.arithmetic import evaluate
-
-    if not isinstance(text, str):
-        raise InputError('reward: must be a formula in quotes, such as "total - 2*losses_X"')
-    tree = parse(text, "reward")
-    known = _quantities(bandit, bandit.no_counts)
-    if unknown := sorted(names(tree) - known.keys()):
-        raise InputError(f'reward: the name "{shorten(unknown[0])}" is not among {shorten(", ".join(known), 200)}')
-
-    def reward(state: State) -> object:
-        counts = tuple(tuple(map(int, row)) for row in state.counts)
-        return evaluate(_substituted(tree, _quantities(bandit, counts)), "reward", Fraction(0))
-
-    return eb.Reward(reward, " ".join(text.split()))
-
-
-def _quantities(bandit: Model, counts: tuple[tuple[int, ...], ...]) -> dict[str, Fraction]:
-    quantities = {"total": bandit.total(counts)}
-    for arm, row in enumerate(counts):
-        for name in ["XY"[arm], arm] if arm < 2 else [arm]:
-            quantities[f"pulls_{name}"] = Fraction(sum(row))
-            if bandit.bernoulli:
-                quantities[f"losses_{name}"], quantities[f"wins_{name}"] = map(Fraction, row)
-    return quantities
-
-
-def _substituted(tree: Tree, values: Mapping[str, Fraction]) -> Tree:
-    if isinstance(tree, Call):
-        return tree._replace(arguments=tuple(_substituted(branch, values) for branch in tree.arguments))
-    if isinstance(tree, Chain):
-        return tree._replace(operands=tuple(_substituted(branch, values) for branch in tree.operands))
-    return values[tree] if isinstance(tree, str) else tree

@@ -2,16 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
 import click
-
-import exactbandit as eb
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -68,24 +62,3 @@ worker_options = _together(
     click.option("--workers", metavar="W", help="Local processes.  [default: one for each core]"),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
 )
-
-
-@contextmanager
-def cluster(scheduler: str | None) -> Iterator[Executor | None]:
-    """The executor of the Dask cluster at an address, if one is given."""
-    if scheduler is None:
-        yield None
-        return
-    import logging
-
-    try:
-        from distributed import Client
-    except ImportError:
-        raise eb.InputError('--scheduler needs Dask: run pip install ".[dask]" in the project\'s folder') from None
-    logging.disable(logging.ERROR)  # Dask would log a lost cluster with tracebacks
-    try:
-        client = Client(scheduler, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise eb.InputError(f"scheduler: {error}") from None
-    with client:
-        yield client.get_executor(pure=False)

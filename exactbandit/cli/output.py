@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ..base.errors import InputError
-from ..base.files import atomic_write, destination
+from ..base.files import atomic_write, destination, read_path
+from ..base.numbers import read_integer
 
 if TYPE_CHECKING:
     from ..display.table import Table
@@ -41,8 +42,6 @@ class Output:
             raise InputError(f"the options ask for {' and '.join(sorted(forms))} at once; choose one form")
         self.form = forms.pop() if forms else default
         if self.decimals is not None:
-            from ..base.numbers import read_integer
-
             self.decimals = read_integer(self.decimals, "decimals", minimum=1)
         if self.path is not None:
             self._check_destination(self.path, ending, keep)
@@ -51,19 +50,15 @@ class Output:
         if ending in _NOT_WRITTEN:
             raise InputError(f"out: cannot make a {ending} file; the endings are {', '.join(ENDINGS)} and .txt")
         target = destination(path, "out")
-        for other in filter(None, keep):
-            if target == Path(other).expanduser().resolve():
+        for other in keep:
+            if _is_at(target, other):
                 raise InputError(f"out: the answer would replace {other}; choose another name")
         if self.pdf:
             if shutil.which("pdflatex") is None:
                 raise InputError("out: a PDF needs pdflatex, which is not on the PATH; ask for a .tex file instead")
             self.style["standalone"] = True
 
-    def show(
-        self,
-        table: Table,
-        fields: Callable[[], Mapping[str, object]] = dict,
-    ) -> None:
+    def show(self, table: Table, fields: Callable[[], Mapping[str, object]] = dict) -> None:
         """A table. JSON has the `fields` beside it."""
         table = self.rounded(table)
         if self.form == "json":
@@ -97,9 +92,12 @@ def check_place_to_save(path: str | None, name: str, problem_file: str | None) -
         return
     if (ending := Path(path).suffix.lower()) in (".pdf", ".tex", ".csv", *_NOT_WRITTEN):
         raise InputError(f"{name}: saves data to be read again, which is not a {ending} file; choose another name")
-    if problem_file and destination(path, name) == Path(problem_file).expanduser().resolve():
+    if _is_at(destination(path, name), problem_file):
         raise InputError(f"{name}: would replace the problem file; choose another name")
-    destination(path, name)
+
+
+def _is_at(target: Path, other: str | None) -> bool:
+    return bool(other) and target == read_path(other, "file").resolve()
 
 
 def _compiled(source: str) -> bytes:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Mapping
-from pathlib import Path
 from typing import Any
 
 from ..base.errors import InputError, shorten, within_limit
+from ..base.files import read_path
 from ..base.limits import MAX_PROBLEM_FILE_CHARACTERS
 
 MODEL_KEYS = ("alpha", "beta", "arms", "hypotheses", "priors", "prior", "assume", "rounded")
@@ -26,7 +26,7 @@ def read_problem_file(path: str) -> dict[str, Any]:
 
     name = shorten(path, 200)
     try:
-        with Path(path).expanduser().open(encoding="utf-8-sig") as file:
+        with read_path(path, "file").open(encoding="utf-8-sig") as file:
             text = file.read(MAX_PROBLEM_FILE_CHARACTERS + 1)
     except OSError as error:
         raise InputError(f'cannot read the problem file "{name}": {str(error.strerror).lower()}') from None

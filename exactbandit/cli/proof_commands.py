@@ -12,7 +12,6 @@ import exactbandit as eb
 from .options import (
     bandit_options,
     budget_option,
-    cluster,
     form_options,
     objective_options,
     output_options,
@@ -40,6 +39,7 @@ def prove(certificate: str | None, **options: Any) -> int:
     The claim is about every n up to N. With no objective, it is that the strategy maximises P(S_n >= k) for every k.
     """
     from ..proving.checkpoints import Checkpoints
+    from .cluster import cluster
     from .description import Description
     from .output import Output, check_place_to_save
 
@@ -76,6 +76,7 @@ def check(files: Sequence[str], **options: Any) -> int:
 
     Every file is checked, and the exit status is the greatest of theirs.
     """
+    from .cluster import cluster
     from .output import Output
 
     output = Output(options, keep=files)
@@ -116,6 +117,7 @@ def check(files: Sequence[str], **options: Any) -> int:
 @worker_options
 def table(file: str, detail: str | None, by_k: bool, **options: Any) -> None:
     """Check a certificate, and write its proof in LaTeX."""
+    from .cluster import cluster
     from .output import Output
 
     output = Output(options, default="latex", keep=[file])

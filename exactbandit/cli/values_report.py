@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from ..base.exact import Exact
+from ..base.containers import is_a
 from ..base.interval import Interval
 from ..display.decimals import decimal, is_constant
 from ..display.entries import Cell, plain
@@ -54,11 +54,7 @@ def _table(answers: Mapping[str, Any], decimals: Mapping[str, str], notes: list[
 
 
 def _is_formula(answer: object) -> bool:
-    if isinstance(answer, Exact | Interval):
-        return False  # and sympy stays unloaded
-    from ..formulas.formula import Formula
-
-    return isinstance(answer, Formula)
+    return is_a(answer, "exactbandit.formulas.formula.Formula")
 
 
 def _exact(answer: Any) -> str:

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
+from ..base.symbols import Scalar
 from ..base.writing import write_scalar
 from ..model.problem import Problem
-from .decimals import decimal, known_digits, value_table
-from .entries import joined
+from .decimals import decimal, known_digits
+from .entries import Cell, is_rational, joined
 from .latex import Math
 from .model_tables import outcome_words
 from .notes import TOTAL, K, about, answering, bandit_note, domain, hypothesis
@@ -29,7 +30,7 @@ def chances_table(entries: Iterable[tuple[Any, Any]], problem: Problem, cumulati
     strategy = "the best strategy for each k" if problem.asks_for_optimum else problem.strategy.name
     caption = f"{strategy}, n = {problem.horizon}" + ("" if problem.truth is None else ", at the true rates")
     notes = [*about(problem, strategy=not problem.asks_for_optimum, objective=False), (TOTAL, " is the total payoff.")]
-    return answering(problem, value_table(K, _TAIL if cumulative else _POINT, entries, caption, notes))
+    return answering(problem, _value_table(K, _TAIL if cumulative else _POINT, entries, caption, notes))
 
 
 def posterior_table(posterior: Posterior) -> Table:
@@ -44,7 +45,7 @@ def posterior_table(posterior: Posterior) -> Table:
     if bandit.domain:
         notes.append(("Domain: ", domain(bandit.domain), "; what was seen has positive probability."))
     entries = ((hypothesis(h), p) for h, p in enumerate(posterior, 1))
-    return value_table("hypothesis", "posterior", entries, None, notes)
+    return _value_table("hypothesis", "posterior", entries, None, notes)
 
 
 def comparison_table(comparison: Comparison) -> Table:
@@ -99,3 +100,13 @@ def condition_table(condition: ConditionI) -> Table:
         " a fund before a pull.",
     )
     return Table([fund, _GAP, "holds"], rows, caption, notes=[*about(condition.problem, strategy=False), defined])
+
+
+def _value_table(
+    key: Cell, heading: Cell, entries: Iterable[tuple[Cell, Scalar]], caption: Cell, notes: Iterable[Cell] = ()
+) -> Table:
+    """Keys and values, with a decimal beside each if all are rational numbers."""
+    rows = list(entries)
+    if all(is_rational(value) for _, value in rows):
+        return Table([key, heading, "decimal"], [[k, value, decimal(value)] for k, value in rows], caption, notes=notes)
+    return Table([key, heading], rows, caption, notes=notes)

@@ -8,7 +8,7 @@ from math import prod
 from typing import Any
 
 from .. import checker
-from ..base.shown import arm_name
+from ..model.arm_names import arm_name
 from ..model.condition import Condition
 from ..model.model import BERNOULLI
 from .entries import Cell, joined

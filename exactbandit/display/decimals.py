@@ -1,21 +1,17 @@
-"""Decimals for reading. Every one that is shown is written here."""
+"""Decimals for reading, to so many significant digits."""
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Iterable
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import Any
 
+from ..base.containers import is_a
 from ..base.enclosures import enclose, sign
 from ..base.exact import Exact
 from ..base.interval import Interval
 from ..base.numerators import to_fraction
 from ..base.symbols import Scalar
 from .entries import Cell, Rounded, is_rational
-
-if TYPE_CHECKING:
-    from .table import Table
 
 DECIMAL_DIGITS = 6
 _GUARD_DIGITS = 30
@@ -25,8 +21,8 @@ def is_constant(cell: Cell) -> bool:
     """Whether a cell is one finite real number, rational or not."""
     if is_rational(cell):
         return True
-    sympy = sys.modules.get("sympy")  # if it is not loaded, nothing is an expression
-    return sympy is not None and isinstance(cell, sympy.Expr) and bool(cell.is_number and cell.is_real)
+    expression: Any = cell
+    return is_a(cell, "sympy.Expr") and bool(expression.is_number and expression.is_real)
 
 
 def decimal(value: Scalar, digits: int = DECIMAL_DIGITS) -> Rounded:
@@ -36,9 +32,7 @@ def decimal(value: Scalar, digits: int = DECIMAL_DIGITS) -> Rounded:
     >>> decimal(Fraction(1, 4)), decimal(Fraction(2, 3), 3), decimal(sympy.exp(-1000), 3)
     ('0.25', '0.667', '5.08e-435')
     """
-    text = Rounded(Exact(_near(value, digits + _GUARD_DIGITS)).decimal(digits))
-    text.value = value
-    return text
+    return Rounded.of(value, Exact(_near(value, digits + _GUARD_DIGITS)).decimal(digits))
 
 
 def known_digits(value: Scalar | Interval, digits: int = DECIMAL_DIGITS) -> Rounded | Interval:
@@ -54,9 +48,7 @@ def known_digits(value: Scalar | Interval, digits: int = DECIMAL_DIGITS) -> Roun
     for shown in range(digits, 0, -1):
         if can_round(value, shown):
             # An end that is itself a short decimal has no trailing zeros, and would pass for the exact value.
-            text = Rounded(max(value.low.decimal(shown), value.high.decimal(shown), key=len))
-            text.value = value
-            return text
+            return Rounded.of(value, max(value.low.decimal(shown), value.high.decimal(shown), key=len))
     return value
 
 
@@ -83,15 +75,3 @@ def approximately(value: Scalar, digits: int = DECIMAL_DIGITS) -> str:
     """The decimal, with ≈ before it unless it is exact."""
     text = decimal(value, digits)
     return text if is_rational(value) and Fraction(text) == value else f"≈{text}"
-
-
-def value_table(
-    key: Cell, heading: Cell, entries: Iterable[tuple[Cell, Scalar]], caption: Cell, notes: Iterable[Cell] = ()
-) -> Table:
-    """Keys and values, with a decimal beside each if all are rational numbers."""
-    from .table import Table
-
-    rows = list(entries)
-    if all(is_rational(value) for _, value in rows):
-        return Table([key, heading, "decimal"], [[k, value, decimal(value)] for k, value in rows], caption, notes=notes)
-    return Table([key, heading], rows, caption, notes=notes)

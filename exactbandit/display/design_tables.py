@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..base.interval import Interval
-from ..base.shown import arm_name
+from ..model.arm_names import arm_name
 from ..model.strategies import Optimal, split_opening
 from .decimals import known_digits
 from .entries import Cell, joined

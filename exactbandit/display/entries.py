@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Mapping, Set
 from decimal import Decimal
 from numbers import Rational
-from typing import Any, Protocol, TypeAlias, TypeGuard, runtime_checkable
+from typing import Any, Protocol, Self, TypeAlias, TypeGuard, runtime_checkable
 
+from ..base.digits import write_rational
 from ..base.numerators import to_fraction
-from .latex import Math, math, rational
+from .latex import Math, decimal_latex, math, rational
 from .text import escape
 
 Cell: TypeAlias = object
@@ -29,6 +30,12 @@ class Rounded(str):
 
     value: Any
     """What was rounded."""
+
+    @classmethod
+    def of(cls, value: object, text: str) -> Self:
+        rounded = cls(text)
+        rounded.value = value
+        return rounded
 
 
 _TOKEN = re.compile(r"\\[A-Za-z]+|\\.|[{}+<>=^_,(\[-]|[^\\{}+<>=^_,(\[\s-]+")
@@ -93,14 +100,16 @@ def is_rational(cell: Cell) -> TypeGuard[Rational]:
 
 
 def _decimal(text: str) -> Math:
-    mantissa, _, exponent = text.lower().partition("e")
-    if not re.fullmatch(r"-?[\d.]+", mantissa):
+    if not re.match(r"-?[\d.]+([eE]|$)", text):
         return Math(rf"\mathrm{{{escape(text)}}}", text)
-    return Math(rf"{{{mantissa} \times 10^{{{int(exponent)}}}}}" if exponent else mantissa, text)
+    latex = decimal_latex(text.lower())
+    return Math(latex if latex == text else f"{{{latex}}}", text)  # braces keep a power with its mantissa
 
 
 def plain(cell: Cell) -> str:
     """A cell as plain text."""
+    if is_rational(cell):
+        return write_rational(to_fraction(cell))  # a long table has no time to typeset what it only prints
     return "".join(map(str, parts(cell)))
 
 

@@ -1,10 +1,11 @@
-"""The one place that loads matplotlib, which is optional."""
+"""What plots share: their colours, labels and axes. matplotlib is optional, and `axes` is the first to load it."""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
 from ..base.errors import InputError
+from .latex import math
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -31,6 +32,14 @@ def axes(ax: Axes | None, size: tuple[float, float]) -> Axes:
     if not isinstance(ax, Axes):
         raise InputError(f"ax: expected one matplotlib Axes, got an object of type {type(ax).__name__}")
     return ax
+
+
+def symbol_label(symbol: object) -> str:
+    return f"${math(symbol).latex}$"
+
+
+def open_frame(ax: Axes) -> None:
+    ax.spines[["top", "right"]].set_visible(False)
 
 
 def literal(text: str) -> str:

@@ -90,6 +90,12 @@ def rational(q: Fraction | int, stacked: bool = True) -> Math:
     return Math(text.replace("/", r"/\allowbreak ") if len(text) > UNBROKEN_DIGITS else text, text)
 
 
+def decimal_latex(text: str) -> str:
+    """A decimal such as "2.5e-7", with its exponent as a power of ten."""
+    mantissa, _, exponent = text.partition("e")
+    return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa
+
+
 def interval(low: str, high: str) -> Math:
     """An interval with decimal ends. The places of a long one go in groups of five, between which it can break."""
 

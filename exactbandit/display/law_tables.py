@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..base.shown import arm_name
+from ..model.arm_names import arm_name
 from ..model.families import Family
 from ..model.infinite_bandit import InfiniteFeldman
 from ..model.model import Model

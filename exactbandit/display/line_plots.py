@@ -11,8 +11,7 @@ from ..base.flint_numbers import to_flint
 from ..regions.algebraic import Algebraic, Point
 from ..regions.line import Line
 from ..regions.span import Span
-from .figures import COLOURS, axes, literal
-from .latex import math
+from .figures import COLOURS, axes, literal, open_frame, symbol_label
 
 if TYPE_CHECKING:
     from flint import fmpq_poly
@@ -36,9 +35,9 @@ def plot_line_set(region: LineSet, ax: Axes | None) -> Axes:
     for number, (k, line) in enumerate(region.lines.items()):
         _draw_loss(ax, line, left, right, COLOURS[number % len(COLOURS)], "$V - W$" if k is None else f"$k = {k}$")
     margin = (right - left) / 100
-    ax.set(xlim=(left - margin, right + margin), xlabel=f"${math(region.symbol).latex}$", ylabel="loss")
+    ax.set(xlim=(left - margin, right + margin), xlabel=symbol_label(region.symbol), ylabel="loss")
     ax.set_title(literal(f"{region.problem.strategy.name}, n = {region.problem.horizon}"), size="medium")
-    ax.spines[["top", "right"]].set_visible(False)
+    open_frame(ax)
     ax.legend(edgecolor="none", fontsize="small")
     return ax
 

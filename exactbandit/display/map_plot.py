@@ -13,8 +13,7 @@ from ..base.symbols import Scalar
 from ..base.writing import write_scalar
 from ..regions.multivariate import Range
 from ..regions.subdivision.simplices import Region
-from .figures import COLOURS, TINTS, axes, literal
-from .latex import math
+from .figures import COLOURS, TINTS, axes, literal, symbol_label
 from .subdivision_tables import percents
 
 if TYPE_CHECKING:
@@ -40,7 +39,7 @@ def plot_map(answer: RegionMap, values: Mapping[str, Scalar], ax: Axes | None) -
         collections[verdict] = PolyCollection(outlines, fc=fill, lw=0, antialiased=False, rasterized=True)
         ax.add_collection(collections[verdict])
     for name, axis, symbol, ends in zip("xy", (ax.xaxis, ax.yaxis), answer.symbols, answer.box, strict=True):
-        axis.set_label_text(f"${math(symbol).latex}$")
+        axis.set_label_text(symbol_label(symbol))
         places = [float(end) for end in ends if end is not None]
         if None in ends:
             places, names = _ticks(ends)

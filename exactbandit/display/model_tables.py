@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from ..base.digits import write_rational
-from ..base.shown import arm_name
+from ..model.arm_names import arm_name
 from ..model.bandit import Bandit
 from ..model.beta_bandit import BetaBandit
 from ..model.feldman_bandit import Feldman

@@ -8,8 +8,8 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ..base.errors import LimitError
-from ..base.shown import arm_name
 from ..base.symbols import Scalar
+from ..model.arm_names import arm_name
 from ..model.bandit import Bandit
 from ..model.beta_bandit import BetaBandit
 from ..model.condition import Condition

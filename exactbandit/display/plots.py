@@ -1,4 +1,4 @@
-"""Plots. Each takes an optional matplotlib `ax` and returns the axes. Floats only place the ink."""
+"""Plots of values against the prior, and of tails. Floats only place the ink."""
 
 from __future__ import annotations
 
@@ -9,75 +9,22 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..base.errors import InputError, within_limit
+from ..base.errors import InputError
 from ..base.interval import Interval
-from ..base.limits import MAX_MAPPED_PIECES
 from ..base.numbers import Horizon, Number
-from ..base.symbols import spell
-from ..formulas.formula import Formula
 from ..model.model import Model, read_bandit
 from ..model.objectives import ObjectiveLike, read_objective
 from ..model.strategies import Optimal, StrategyLike, myopic, read_strategy, strategy_L, strategy_R
 from ..questions.all_priors import PiecewiseLinear, all_priors
 from ..questions.arguments import Strategies, read_horizon, read_problem, read_strategies, require_numbers
 from ..questions.distributions import optimal_tails, tails
-from .figures import COLOURS, TINTS, axes, literal
-from .formula_plot import axis_range, restricted
-from .latex import math
-from .pixels import colouring, label_places, walls
+from .figures import COLOURS, axes, literal, open_frame
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_GRID = 900
-_LABEL_STEP = 3  # labels are placed on a grid this many times coarser
 _MARKED_JUMPS = 12
 _MARKED_TOTALS = 30
-
-
-def plot_regions(formula: Formula, *, ax: Axes | None = None, **values: object) -> Axes:
-    """The map of a formula's pieces in the plane of its two symbols, usually the unit square of α and β.
-
-    Keywords such as ``xi="3/5"`` fix the other symbols, and ``a=(0, 5)`` gives a range. The region marked i is that
-    of ``formula[i]``, or of ``formula.subs(...)[i]``. The map is drawn on a grid, so it can miss very thin regions.
-    """
-    if not isinstance(formula, Formula):
-        raise InputError("formula: expected the value of a bandit with two symbolic parameters")
-    shown, ranges = restricted(formula, values)
-    symbols = shown.symbols if isinstance(shown, Formula) else ()
-    if not isinstance(shown, Formula) or len(symbols) != 2:
-        names = ", ".join(map(str, symbols)) or "none"
-        hint = f'; fix the others, as in {symbols[-1]}="1/2"' if len(symbols) > 2 else ""
-        raise InputError(f"formula: a map needs two symbols, but this has {names}{hint}")
-    across, up = (_side(shown, symbol, ranges.pop(spell(symbol.name), None)) for symbol in symbols)
-    if ranges:
-        raise InputError(f"values: {min(ranges)} is not among the symbols ({symbols[0]}, {symbols[1]})")
-    within_limit("the number of pieces", len(shown), MAX_MAPPED_PIECES, "a map")
-    ax = axes(ax, (4.6, 4.6))
-    from matplotlib.colors import to_rgba_array
-
-    # Unequal offsets keep the grid off the walls α = β and α + β = 1.
-    steps = np.arange(_GRID)
-    xs, ys = np.interp(steps + 0.47, (0, _GRID), across), np.interp(steps + 0.51, (0, _GRID), up)
-    index = shown.piece_index(*np.meshgrid(xs, ys))
-    tints = to_rgba_array([*TINTS, "white"])[colouring(index, len(TINTS))]
-    ink = to_rgba_array(["none", "0.25"])[walls(index).astype(int)]
-    # Only the walls are smoothed: smoothing speckles a flat tint, which makes the file several times larger.
-    for image, interpolation in (tints, "nearest"), (ink, "antialiased"):
-        ax.imshow(image, origin="lower", extent=(*across, *up), interpolation=interpolation, aspect="auto")
-    for piece, x, y in label_places(index[::_LABEL_STEP, ::_LABEL_STEP], room=0.016):
-        place = float(np.interp(x, (0, 1), across)), float(np.interp(y, (0, 1), up))
-        ax.text(*place, str(piece), ha="center", va="center_baseline", size="small")
-    ax.set(xlabel=f"${math(symbols[0]).latex}$", ylabel=f"${math(symbols[1]).latex}$")
-    ax.set_box_aspect(1)
-    ax.yaxis.label.set(rotation=0, ha="right", va="center")
-    return ax
-
-
-def _side(formula: Formula, symbol: Any, given: object) -> tuple[float, float]:
-    """The range that is drawn. That of a probability is all of [0, 1], whatever is assumed."""
-    low, high = axis_range(formula, symbol, given)
-    return (0, 1) if given is None and 0 <= low <= high <= 1 else (low, high)
 
 
 def plot_priors(
@@ -114,7 +61,7 @@ def plot_priors(
         for count, span in enumerate(result.not_optimal.spans):
             label = "$W < V$" if panel is ax and count == 0 else None
             panel.axvspan(float(span.low), float(span.high), color="0.92", lw=0.5, zorder=0, label=label)
-        panel.spines[["top", "right"]].set_visible(False)
+        open_frame(panel)
         panel.legend(edgecolor="none", fontsize="small")  # on white, so that the key to the shading shows on it
     ax.set(xlim=(0, 1), ylabel="value")
     ax.tick_params(labelbottom=False)
@@ -163,7 +110,7 @@ def plot_tails(bandit: Model, strategies: Strategies, n: Horizon, *, best: bool 
         ax.plot(*_points(curve), color=colour, ls=dashes, lw=1.2, marker=shape, ms=4, mfc="none", label=literal(name))
     ax.set(xlabel="$k$", ylabel=rf"$\mathrm{{P}}(S_{{{horizon}}} \geq k)$", ylim=(-0.03, 1.03))
     ax.locator_params(axis="x", integer=True)
-    ax.spines[["top", "right"]].set_visible(False)
+    open_frame(ax)
     ax.legend(frameon=False, fontsize="small")
     return ax
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from ..base.shown import arm_name
+from ..model.arm_names import arm_name
 from ..model.model import Model
 from .decimals import decimal
 from .entries import Cell, joined

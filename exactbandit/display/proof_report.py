@@ -41,9 +41,11 @@ def _statement(proof: Proof) -> list[Cell]:
     verdict = f"{proof.verdict.capitalize()}. "
     if proof.sentences:
         model, proposition, grounds = proof.sentences
+        if proof.verdict == "undecided":
+            return [model, ("Claim. ", proposition), (verdict, grounds)]
         return [model, (verdict, proposition), (grounds, " ", _remarks(proof))]
-    if (wording := _wording(proof)) is None:
-        return [str(proof)]
+    wording = _wording(proof)
+    assert wording is not None
     return [(wording.bandit_note(), " ", wording.definitions()), (verdict, wording.proposition()), _remarks(proof)]
 
 
@@ -86,11 +88,10 @@ def latex(
         if wording.witness:
             after["strategy"] = proof_tables.better_plan(wording.witness)
         paragraphs = _paragraphs(proof, wording)
-    elif proof.sentences:
-        model, proposition, grounds = proof.sentences
-        paragraphs = _headed(model, proposition, [grounds, _remarks(proof)])
     else:
-        paragraphs = [cell_latex(str(proof))]
+        assert proof.sentences is not None
+        model, proposition, grounds = proof.sentences
+        paragraphs = _headed(model, proposition, [grounds, _remarks(proof)], proof.verdict == "undecided")
 
     def written(table: Table, caption: Cell, label: str | None) -> str:
         shown = table if decimals is None else table.decimals(decimals)
@@ -118,11 +119,12 @@ def _paragraphs(proof: Proof, wording: Wording) -> list[str]:
     ]
 
 
-def _headed(model: Cell, proposition: Cell, grounds: Iterable[Cell]) -> list[str]:
-    first, *rest = map(cell_latex, grounds)
+def _headed(model: Cell, proposition: Cell, grounds: Iterable[Cell], undecided: bool = False) -> list[str]:
+    first, *rest = map(cell_latex, filter(None, grounds))
+    stated, argued = ("Claim", "Undecided") if undecided else ("Proposition", "Proof, by computer")
     return [
         r"\textbf{Model.} " + cell_latex(model, full_size=False),
-        rf"\textbf{{Proposition.}} \emph{{{cell_latex(proposition, full_size=False)}}}",
-        rf"\emph{{Proof, by computer.}} {first}",
+        rf"\textbf{{{stated}.}} \emph{{{cell_latex(proposition, full_size=False)}}}",
+        rf"\emph{{{argued}.}} {first}",
         *rest,
     ]

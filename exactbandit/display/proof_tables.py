@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from .. import checker
 from ..base.errors import within_limit
 from ..base.limits import MAX_PLAN_ROWS, MAX_WRITTEN_OBLIGATIONS
-from ..base.shown import arm_name
+from ..model.arm_names import arm_name
 from ..rational.histories import histories
 from .claim_words import ALPHA, BETA, LOSS, PHI, XI, V, W, Wording
 from .decimals import approximately, decimal

@@ -14,7 +14,7 @@ from ..model.bandit import Bandit
 from ..model.problem import Problem
 from ..model.real_utility import X, formula_of, shown
 from ..model.strategies import Leader, split_opening
-from ..model.utilities import indicator
+from ..model.utility import indicator
 from .assumed import Assumed
 from .gap import Gap, gap_of
 from .order import Laws, laws_of, lead

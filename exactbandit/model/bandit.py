@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import prod
@@ -14,13 +14,13 @@ from ..base.enclosures import sign
 from ..base.errors import InputError, within_limit
 from ..base.limits import MAX_ARMS, MAX_HYPOTHESES, MAX_PAYOFFS
 from ..base.numerators import clear_denominators, common_denominator
-from ..base.symbols import Scalar, spell
+from ..base.symbols import Scalar, by_name
 from ..base.writing import write_scalar
-from .chances import ONE, ZERO, add_scalars, read_prior
-from .condition import Condition, carried, in_unit_interval, read_conditions
+from .chances import ONE, ZERO, add_scalars, all_rational, read_prior
+from .condition import Condition, in_unit_interval, read_conditions
 from .law import Law, LawLike, read_law, write_law
 from .model import BERNOULLI, Assumptions, Counts, Model, NeedsNumbers, PriorLike, Ring
-from .substitution import Values, free_symbols, substitute
+from .substitution import free_symbols
 
 if TYPE_CHECKING:
     from ..display.table import Table
@@ -48,7 +48,7 @@ class Bandit(Model):
         payoffs = tuple(support(column) for column in zip(*laws, strict=True))
         rows = tuple(tuple(map(chances_on, payoffs, row)) for row in laws)
         self._describe(payoffs, rows, read_prior(prior, len(laws)))
-        self._seal(conditions=read_conditions(assume, {spell(s.name): s for s in self.symbols}))
+        self._seal(conditions=read_conditions(assume, by_name(self.symbols)))
 
     def _describe(
         self,
@@ -57,9 +57,9 @@ class Bandit(Model):
         prior: tuple[Scalar, ...],
     ) -> None:
         self.payoffs, self.hypotheses, self.prior = payoffs, hypotheses, prior
-        chances = [p for row in hypotheses for law in row for p in law]
-        self.rational_laws = all(isinstance(p, Fraction) for p in chances)
-        self.rational = self.rational_laws and all(isinstance(p, Fraction) for p in prior)
+        chances = self._law_parameters()
+        self.rational_laws = all_rational(chances)
+        self.rational = self.rational_laws and all_rational(prior)
         self.symbols = () if self.rational else free_symbols([*chances, *prior])
 
     def law(self, hypothesis: int, arm: int) -> dict[Fraction, Scalar]:
@@ -69,10 +69,9 @@ class Bandit(Model):
     def _laws(self) -> list[list[dict[Fraction, Scalar]]]:
         return [[self.law(h, arm) for arm in range(self.arms)] for h in range(len(self.prior))]
 
-    def subs(self, values: Values) -> Bandit:
-        laws = [[{x: substitute(p, values) for x, p in law.items()} for law in row] for row in self._laws()]
-        prior = [substitute(p, values) for p in self.prior]
-        return Bandit(laws, prior, carried(self.conditions, self.symbols, values))
+    def mapped(self, change: Callable[[Scalar], Scalar], assume: Assumptions = None) -> Bandit:
+        laws = [[{x: change(p) for x, p in law.items()} for law in row] for row in self._laws()]
+        return Bandit(laws, list(map(change, self.prior)), assume)
 
     def with_prior(self, prior: PriorLike) -> Bandit:
         """The same hypotheses under another prior."""
@@ -87,7 +86,6 @@ class Bandit(Model):
 
     @cached_property
     def two_laws(self) -> tuple[Law, Law] | None:
-        """The paper's F1 and F2, if arm h has the first under the h-th hypothesis and every other arm the second."""
         if self.arms < 2 or len(self.prior) != self.arms or len(set(self.payoffs)) > 1:
             return None
         first, second = self.hypotheses[0][:2]
@@ -95,6 +93,9 @@ class Bandit(Model):
             if any(law != (first if arm == h else second) for arm, law in enumerate(row)):
                 return None
         return self.law(0, 0), self.law(0, 1)
+
+    def as_two_hypotheses(self) -> Bandit | None:
+        return self if self.rational_laws and len(self.prior) == 2 else None
 
     def as_feldman(self) -> Feldman | None:
         return self._feldman

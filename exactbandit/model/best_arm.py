@@ -8,7 +8,7 @@ from fractions import Fraction
 from ..base.enclosures import SIGN_BITS
 from ..base.errors import InputError, UndecidedError
 from .bandit import Bandit
-from .beta_bandit import Belief, BetaBandit
+from .beta_bandit import Belief
 from .chances import ZERO
 from .model import Counts, Model
 from .thompson_chances import chances_best, enclose_chances_best
@@ -19,7 +19,7 @@ BestArms = Sequence[Sequence[int]]
 
 def chances_are_rational(bandit: Model) -> bool:
     """Whether the chance that an arm is best is sure to be rational, whatever the counts."""
-    if not isinstance(bandit, BetaBandit) or bandit.arms == 1 or not bandit.rational:
+    if bandit.arms == 1 or not bandit.rational:
         return True
     fractional = sum(a.denominator > 1 or b.denominator > 1 for a, b in bandit.shapes)
     return fractional == 0 or (fractional == 1 and not bandit.known_rates)

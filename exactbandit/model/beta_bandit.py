@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import prod
@@ -14,12 +14,12 @@ from ..base.expressions import read_scalar
 from ..base.limits import MAX_ARMS
 from ..base.numbers import Number
 from ..base.numerators import clear_denominators
-from ..base.symbols import Scalar, spell
+from ..base.symbols import Scalar, by_name
 from ..base.writing import write_scalar
-from .chances import ONE, is_negative, read_chance
-from .condition import Condition, carried, in_unit_interval, read_conditions
+from .chances import ONE, all_rational, is_negative, read_chance
+from .condition import Condition, in_unit_interval, read_conditions
 from .model import BERNOULLI, Assumptions, Counts, Model, NeedsNumbers, Ring
-from .substitution import Values, free_symbols, substitute
+from .substitution import free_symbols
 
 if TYPE_CHECKING:
     from ..display.table import Table
@@ -49,25 +49,20 @@ class BetaBandit(Model):
         self.payoffs = (BERNOULLI,) * len(entries)
         scalars = [x for belief in self.priors for x in (belief if isinstance(belief, tuple) else [belief])]
         self.symbols = free_symbols(scalars)
-        self.rational = all(isinstance(x, Fraction) for x in scalars)
+        self.rational = all_rational(scalars)
         positive = [s for s in self.symbols if any(s in shape for shape in self.shapes)]
-        self._seal(conditions=read_conditions(assume, {spell(s.name): s for s in self.symbols}, positive))
+        self._seal(conditions=read_conditions(assume, by_name(self.symbols), positive))
 
     @property
     def shapes(self) -> list[tuple[Scalar, Scalar]]:
-        """The (a, b) of the arms that are not known."""
         return [belief for belief in self.priors if isinstance(belief, tuple)]
 
     @property
     def known_rates(self) -> list[Scalar]:
         return [belief for belief in self.priors if not isinstance(belief, tuple)]
 
-    def subs(self, values: Values) -> BetaBandit:
-        priors = [
-            tuple(substitute(x, values) for x in belief) if isinstance(belief, tuple) else substitute(belief, values)
-            for belief in self.priors
-        ]
-        return BetaBandit(priors, carried(self.conditions, self.symbols, values))
+    def mapped(self, change: Callable[[Scalar], Scalar], assume: Assumptions = None) -> BetaBandit:
+        return BetaBandit([tuple(map(change, p)) if isinstance(p, tuple) else change(p) for p in self.priors], assume)
 
     def _meaningful(self) -> Iterator[Condition]:
         yield from (Condition(x, ">") for shape in self.shapes for x in shape)

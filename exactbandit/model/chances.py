@@ -8,22 +8,25 @@ from fractions import Fraction
 from ..base.containers import is_container
 from ..base.errors import InputError, shorten
 from ..base.expressions import read_scalar, read_scalars
-from ..base.symbols import Scalar, symbol, to_sympy
+from ..base.symbols import Scalar, from_sympy, symbol, to_sympy
 from ..base.writing import write_scalar
 from .substitution import as_real
 
 ZERO, ONE = Fraction(0), Fraction(1)
 
 
+def all_rational(scalars: Iterable[object]) -> bool:
+    return all(isinstance(scalar, Fraction) for scalar in scalars)
+
+
 def add_scalars(terms: Iterable[Scalar]) -> Scalar:
     """The sum, as a Fraction whenever it is rational."""
     terms = list(terms)
-    if all(isinstance(term, Fraction) for term in terms):
+    if all_rational(terms):
         return sum(terms, ZERO)
     import sympy
 
-    total = sympy.Add(*map(to_sympy, terms))
-    return Fraction(total.p, total.q) if total.is_Rational else total
+    return from_sympy(sympy.Add(*map(to_sympy, terms)))
 
 
 def is_negative(value: Scalar) -> bool:

@@ -14,9 +14,9 @@ from ..base.enclosures import sign
 from ..base.errors import InputError, shorten
 from ..base.expressions import read_scalar
 from ..base.grammar import COMPARISONS, Chain, parse_list
-from ..base.symbols import Scalar, from_sympy, spell, to_sympy
+from ..base.symbols import Scalar, from_sympy, to_sympy
 from ..base.writing import write_scalar
-from .substitution import Values, as_real, free_symbols, substitute
+from .substitution import Values, as_real, free_symbols, renamed, substitute
 
 if TYPE_CHECKING:
     import sympy
@@ -124,9 +124,7 @@ def read_conditions(
         names = {}  # these were read before, so their names are already symbols
     conditions = []
     for stated in _stated(assume):
-        expression = to_sympy(stated.expression)
-        meant = expression.xreplace({s: to_sympy(names.get(spell(s.name), s)) for s in expression.free_symbols})
-        condition = Condition(_polynomial(meant, stated, positive), stated.relation)
+        condition = Condition(_polynomial(renamed(stated.expression, names), stated, positive), stated.relation)
         truth = condition.truth()
         if truth is False:
             raise InputError(f"assume: {shorten(str(stated))!r} contradicts the bandit's parameters")

@@ -1,6 +1,6 @@
 """The default symbols of Feldman's bandit."""
 
-from ..base.expressions import symbol
+from ..base.symbols import symbol
 
 alpha = symbol("alpha")
 beta = symbol("beta")

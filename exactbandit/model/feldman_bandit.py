@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
 from functools import cached_property
 
 from ..base.errors import InputError, within_limit
 from ..base.limits import MAX_ARMS
 from ..base.numbers import read_integer
-from ..base.symbols import Scalar, spell, symbol, to_sympy
+from ..base.symbols import Scalar, by_name, spell, symbol, to_sympy
 from ..base.writing import write_scalar
 from .bandit import Bandit, chances_on, support
 from .chances import is_negative, read_prior
-from .condition import Condition, carried, read_conditions
+from .condition import Condition, read_conditions
 from .law import Law, LawLike, is_infinite, read_law, write_law
 from .model import BERNOULLI, Assumptions, PriorLike
-from .substitution import Values, substitute
 
 ORDERS = ("alpha >= beta", "alpha <= beta")
 _SPELLINGS = {"alpha>=beta": ORDERS[0], "beta<=alpha": ORDERS[0], "alpha<=beta": ORDERS[1], "beta>=alpha": ORDERS[1]}
@@ -63,8 +62,7 @@ class Feldman(Bandit):
         arms: int = 2,
         assume: Assumptions = None,
     ) -> None:
-        count = read_integer(arms, "arms", minimum=2)
-        within_limit("arms", count, MAX_ARMS, "a bandit")
+        count = read_arms(arms)
         first = read_law(symbol("alpha") if alpha is None else alpha, "alpha")
         second = read_law(symbol("beta") if beta is None else beta, "beta")
         if tuple(first) == tuple(second) == BERNOULLI:  # no payoff need be looked up, which is slow for a Fraction
@@ -83,7 +81,7 @@ class Feldman(Bandit):
         )
 
     def _read_assumptions(self, assume: Assumptions) -> tuple[str | None, tuple[Condition, ...]]:
-        symbols = {spell(s.name): s for s in self.symbols}
+        symbols = by_name(self.symbols)
         if not self.bernoulli:
             return None, read_conditions(assume, symbols)
         rates = {"alpha": self.alpha, "beta": self.beta}
@@ -124,17 +122,16 @@ class Feldman(Bandit):
     def as_feldman(self) -> Feldman | None:
         return self if self.bernoulli else None
 
-    def subs(self, values: Values) -> Feldman:
-        first, second = ({x: substitute(p, values) for x, p in law.items()} for law in self.two_laws)
-        prior = [substitute(p, values) for p in self.prior]
-        return self._like(first, second, prior, carried(self.conditions, self.symbols, values))
+    def mapped(self, change: Callable[[Scalar], Scalar], assume: Assumptions = None) -> Feldman:
+        first, second = ({x: change(p) for x, p in law.items()} for law in self.two_laws)
+        return self._like(first, second, list(map(change, self.prior)), assume)
 
     def with_prior(self, prior: PriorLike) -> Feldman:
         return self._like(*self.two_laws, prior, self._conditions_on_laws())
 
-    def _like(self, first: Law, second: Law, prior: PriorLike, conditions: list[Condition]) -> Feldman:
+    def _like(self, first: Law, second: Law, prior: PriorLike, assume: Assumptions) -> Feldman:
         """Another bandit of these arms. It keeps the order by name, even once the numbers settle it."""
-        bandit = Feldman(first, second, prior, self.arms, conditions or None)
+        bandit = Feldman(first, second, prior, self.arms, assume or None)
         if self.assume and not bandit.other_conditions:
             return Feldman(first, second, prior, self.arms, self.assume)
         return bandit
@@ -145,11 +142,20 @@ class Feldman(Bandit):
     def _parameters(self) -> Hashable:
         return self.payoffs[0], self.hypotheses[0][:2], self.prior, self.assume, self.other_conditions
 
+    def _written_laws(self) -> Iterable[object]:
+        return map(write_law, self.two_laws)
+
     def __repr__(self) -> str:
-        first, second = map(write_law, self.two_laws)
+        first, second = self._written_laws()
         text = f"Feldman(alpha={first!r}, beta={second!r}, prior={[write_scalar(p) for p in self.prior]}"
         if self.arms != 2:
             text += f", arms={self.arms}"
         if self.assume and not self.other_conditions:
             return f"{text}, assume={self.assume!r})"
         return f"{text}{self._written_assumptions()})"
+
+
+def read_arms(arms: object) -> int:
+    count = read_integer(arms, "arms", minimum=2)
+    within_limit("arms", count, MAX_ARMS, "a bandit")
+    return count

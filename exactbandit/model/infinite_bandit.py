@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..base.containers import read_list
 from ..base.errors import InputError, within_limit
-from ..base.limits import MAX_ARMS, MAX_INTEGRAL_DIGITS, MAX_PAYOFFS
+from ..base.limits import MAX_INTEGRAL_DIGITS, MAX_PAYOFFS
 from ..base.numbers import Number, read_integer, read_rational
-from ..base.symbols import Scalar, from_sympy, spell
-from ..base.writing import write_scalar
+from ..base.symbols import Scalar, by_name, from_sympy
 from .chances import read_prior
-from .condition import Condition, carried, in_unit_interval, read_conditions
-from .families import Family, read_family
-from .feldman_bandit import Feldman
+from .condition import Condition, in_unit_interval, read_conditions
+from .families import Family
+from .family_input import read_family
+from .feldman_bandit import Feldman, read_arms
 from .law import LawLike, is_infinite, read_law
 from .model import Assumptions, NeedsFiniteLaws, PriorLike
 from .rounded_law import rounded_law
-from .substitution import Values, free_symbols, substitute
+from .substitution import free_symbols
 
 if TYPE_CHECKING:
     from ..display.table import Table
@@ -44,12 +44,11 @@ class InfiniteFeldman(Feldman):
         arms: int = 2,
         assume: Assumptions = None,
     ) -> None:
-        self.arms = read_integer(arms, "arms", minimum=2)
-        within_limit("arms", self.arms, MAX_ARMS, "a bandit")
+        self.arms = read_arms(arms)
         self.families = _read(alpha, "alpha"), _read(beta, "beta")
         self.prior = read_prior(prior, self.arms)
         self.symbols = free_symbols([*self._law_parameters(), *self.prior])
-        conditions = read_conditions(assume, {spell(s.name): s for s in self.symbols})
+        conditions = read_conditions(assume, by_name(self.symbols))
         self._seal(
             conditions=conditions,
             other_conditions=conditions,
@@ -78,10 +77,9 @@ class InfiniteFeldman(Feldman):
     def _meaningful(self) -> Iterable[Condition]:
         return [*(condition for family in self.families for condition in family.domain), *in_unit_interval(self.prior)]
 
-    def subs(self, values: Values) -> Feldman:
-        first, second = (family.subs(values) for family in self.families)
-        prior = [substitute(p, values) for p in self.prior]
-        return Feldman(first, second, prior, self.arms, carried(self.conditions, self.symbols, values))
+    def mapped(self, change: Callable[[Scalar], Scalar], assume: Assumptions = None) -> Feldman:
+        first, second = (family.mapped(change) for family in self.families)
+        return Feldman(first, second, list(map(change, self.prior)), self.arms, assume)
 
     def with_prior(self, prior: PriorLike) -> Feldman:
         return Feldman(*self.families, prior, self.arms, self._conditions_on_laws())
@@ -105,11 +103,8 @@ class InfiniteFeldman(Feldman):
     def _parameters(self) -> Hashable:
         return self.families, self.prior, self.conditions
 
-    def __repr__(self) -> str:
-        first, second = self.families
-        arms = "" if self.arms == 2 else f", arms={self.arms}"
-        prior = [write_scalar(p) for p in self.prior]
-        return f"Feldman(alpha={first}, beta={second}, prior={prior}{arms}{self._written_assumptions()})"
+    def _written_laws(self) -> Iterable[object]:
+        return self.families
 
     def table(self) -> Table:
         from ..display.law_tables import families_table

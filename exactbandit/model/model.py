@@ -17,7 +17,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import cache, cached_property
 from math import prod
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
 
 from ..base.errors import InputError
 from ..base.frozen import Frozen
@@ -25,13 +25,15 @@ from ..base.numbers import Number
 from ..base.shown import Tabular
 from ..base.symbols import Scalar
 from .chances import ONE, ZERO
-from .condition import Condition, assumed_signs, symbolic
-from .substitution import Values
+from .condition import Condition, assumed_signs, carried, symbolic
+from .substitution import Values, substitute
 
 if TYPE_CHECKING:
     import sympy
 
+    from .bandit import Bandit
     from .feldman_bandit import Feldman
+    from .law import Law
 
 Counts: TypeAlias = tuple[tuple[int, ...], ...]
 """``counts[arm][outcome]``: how often each arm has given each of its payoffs."""
@@ -75,13 +77,36 @@ class Model(Frozen, Tabular):
     finite = True
     """Whether the payoffs can be listed. Only a few questions take a bandit whose payoffs cannot."""
 
-    @abstractmethod
-    def subs(self, values: Values) -> Model:
+    def subs(self, values: Values) -> Self:
         """The bandit with values in place of some symbols. A key is a symbol or its name."""
+        return cast(Self, self.mapped(lambda p: substitute(p, values), carried(self.conditions, self.symbols, values)))
+
+    @abstractmethod
+    def mapped(self, change: Callable[[Scalar], Scalar], assume: Assumptions = None) -> Model:
+        """The bandit with each parameter changed, under these conditions in place of its own."""
 
     def as_feldman(self) -> Feldman | None:
         """The same problem as Feldman's Bernoulli bandit, if it is one, however it was written."""
         return None
+
+    def as_two_hypotheses(self) -> Bandit | None:
+        """The bandit, if it has two hypotheses with rational laws. V is then piecewise linear in the prior."""
+        return None
+
+    @property
+    def two_laws(self) -> tuple[Law, Law] | None:
+        """The paper's F1 and F2, if arm h has the first under the h-th hypothesis and every other arm the second."""
+        return None
+
+    @property
+    def shapes(self) -> list[tuple[Scalar, Scalar]]:
+        """The (a, b) of each arm that has a Beta prior."""
+        return []
+
+    @property
+    def known_rates(self) -> list[Scalar]:
+        """Those of the arms that have a number in place of a Beta prior."""
+        return []
 
     @cached_property
     def domain(self) -> tuple[Condition, ...]:
@@ -164,8 +189,7 @@ class Model(Frozen, Tabular):
         """The sum of the payoffs that were counted."""
         if self.bernoulli:
             return Fraction(sum(wins for _, wins in counts))
-        rows = zip(counts, self.payoffs, strict=True)
-        return sum((c * x for row, payoffs in rows for c, x in zip(row, payoffs, strict=True) if c), Fraction(0))
+        return sum(map(paid, self.payoffs, counts), ZERO)
 
     @abstractmethod
     def _parameters(self) -> Hashable: ...
@@ -190,6 +214,16 @@ def read_bandit(bandit: object, infinite: bool = False) -> Model:
     if not (bandit.finite or infinite):
         raise NeedsFiniteLaws
     return bandit
+
+
+def paid(payoffs: Sequence[Fraction], counts: Sequence[int]) -> Fraction:
+    """The sum of one arm's payoffs, each as often as it was counted."""
+    return sum((count * x for count, x in zip(counts, payoffs, strict=True) if count and x), ZERO)
+
+
+def flattened(counts: Counts) -> list[int]:
+    """The first arm's counts, then the second's, and so on."""
+    return [count for row in counts for count in row]
 
 
 def advance(counts: Counts, arm: int, outcome: int) -> Counts:

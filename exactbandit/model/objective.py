@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from ..base.errors import InputError
 from ..base.frozen import Frozen
 from ..base.symbols import Scalar
 from .condition import Condition
@@ -52,6 +53,8 @@ class Objective(Frozen, ABC):
 
     def check(self, problem: Problem) -> None:
         """Refuse a problem in which the objective means nothing."""
+        if problem.utility is None and problem.fund != 0:
+            raise InputError(f"fund: plays no part in {self.name}; leave it at 0")
 
     @property
     def domain(self) -> tuple[Condition, ...]:

@@ -7,8 +7,9 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..base.containers import is_container, read_list
-from ..base.errors import InputError, shorten
+from ..base.errors import InputError
 from ..base.expressions import read_scalar, read_scalars
+from ..base.grammar import split_name
 from ..base.numbers import Number
 from ..base.symbols import Scalar
 from ..base.writing import write_scalar
@@ -19,10 +20,9 @@ from .condition import Condition, in_unit_interval
 from .feature import Feature
 from .model import Counts, Model
 from .objective import Objective, Worth
-from .state import State
-from .substitution import Values, free_symbols, substitute
-from .utilities import FAILURES, abridged, described, indicator, read_utility, total
-from .watched import Inexact, Watch, uncached
+from .reward import Reward
+from .substitution import Values, substitute
+from .utilities import abridged, read_utility, total
 
 if TYPE_CHECKING:
     import sympy
@@ -32,11 +32,6 @@ if TYPE_CHECKING:
 ObjectiveLike: TypeAlias = (
     "Objective | str | Callable[[Any], object] | Sequence[object] | Mapping[Any, object] | sympy.Basic"
 )
-
-
-def _refuse_fund(objective: Objective, problem: Problem) -> None:
-    if problem.fund != 0:
-        raise InputError(f"fund: plays no part in {objective.name}; leave it at 0")
 
 
 class Discounted(Objective):
@@ -71,7 +66,7 @@ class Discounted(Objective):
         return self.weight(sum(map(sum, counts)) + 1) * problem.bandit.total(counts)
 
     def check(self, problem: Problem) -> None:
-        _refuse_fund(self, problem)
+        super().check(problem)
         if not self.geometric and len(self.parameters) < problem.horizon:
             raise InputError(f"discount: lists {len(self.parameters)} weights, but there are {problem.horizon} pulls")
 
@@ -124,8 +119,8 @@ class AboutTheBestArm(Objective):
         return [(chance,) for chance in beta_chances(world.posterior(counts), self.bits)]
 
     def check(self, problem: Problem) -> None:
-        _refuse_fund(self, problem)
-        if not (problem.bandit.rational or isinstance(problem.bandit, Bandit)):
+        super().check(problem)
+        if problem.bandit.shapes and not problem.bandit.rational:
             raise InputError(f"bandit: {self.name} needs numbers for the Beta parameters and the known rates")
 
     def is_exact(self, bandit: Model) -> bool:
@@ -159,80 +154,6 @@ class CorrectSelection(AboutTheBestArm):
         return [sum((chances[arm][0] for arm in named), ZERO) / len(named)]
 
 
-class Reward(Objective):
-    """Your own objective: a function from the final ``State`` to an exact number, or to true or false.
-
-    >>> Reward(lambda state: state.total - 2 * state.counts[0][0], "wins less twice X's failures")
-    <objective: wins less twice X's failures>
-    """
-
-    feature = Feature.REWARD_ON_THE_STATE
-    symmetric = False
-
-    def __init__(self, function: Callable[[State], object], name: str | None = None) -> None:
-        if isinstance(function, Objective) or not callable(function):
-            raise InputError(f"reward: must be a function of the final state, got {type(function).__name__}")
-        if not isinstance(name, str | None):
-            raise InputError(f"name: must be text, got {type(name).__name__}")
-        self.function = function
-        self.name = name or getattr(function, "__name__", "<lambda>").replace("<lambda>", "own reward")
-
-    def worths(self, problem: Problem, counts: Counts, best: BestArms | None = None) -> Sequence[Worth]:
-        state, watch = State(problem.bandit, problem.horizon, problem.horizon, counts), Watch()
-        try:
-            value = watch.result(lambda: uncached(self.function)(_WatchedState(state, watch)))
-        except Inexact as fault:
-            raise InputError(
-                f"reward: {fault} at the counts {counts}; use Fractions or sympy's functions, and compare squares "
-                "in place of square roots"
-            ) from None
-        except InputError:
-            raise
-        except FAILURES as error:
-            raise InputError(f"reward: fails at the counts {counts} with {described(error)}") from error
-        worth = read_scalar(indicator(value), f"reward at the counts {counts}")
-        if free_symbols([worth]):
-            raise InputError(f"reward: must be a number, got {shorten(write_scalar(worth))}")
-        return [worth]
-
-    def check(self, problem: Problem) -> None:
-        _refuse_fund(self, problem)
-
-
-class _WatchedState:
-    """The final state, with stand-ins for its numbers."""
-
-    def __init__(self, state: State, watch: Watch) -> None:
-        self._state, self._watch = state, watch
-
-    def __getattr__(self, name: str) -> Any:
-        if name == "history":
-            raise InputError("reward: reads state.history, but a reward may depend on the counts alone")
-        if name in ("posterior", "bandit", "state") and not self._state.bandit.rational:
-            raise InputError("reward: reads the posterior, so it needs numbers for the bandit's parameters")
-        if name == "state":  # for a strategy that the reward calls, which answers in plain numbers
-            self._watch.escaped = True
-            return self._state
-        return self._watch.stand_in(getattr(self._state, name))
-
-
-class TabulatedReward(Objective):
-    """A reward for each final counts, as a saved file holds it."""
-
-    feature = Feature.REWARD_ON_THE_STATE
-    symmetric = False
-
-    def __init__(self, values: Mapping[tuple[int, ...], Scalar], name: str = "a tabulated reward") -> None:
-        """A key lists the first arm's counts, then the second's, and so on."""
-        self.values, self.name = dict(values), name
-
-    def worths(self, problem: Problem, counts: Counts, best: BestArms | None = None) -> Sequence[Worth]:
-        flat = tuple(count for row in counts for count in row)
-        if flat not in self.values:
-            raise InputError(f"reward: has no value for the counts {counts}, which can be reached")
-        return [self.values[flat]]
-
-
 best_arm_pulls = BestArmPulls()
 correct_selection = CorrectSelection()
 _NAMED = {"best-arm-pulls": best_arm_pulls, "correct-selection": correct_selection}
@@ -245,10 +166,9 @@ def read_objective(objective: object) -> Objective:
     if objective is discounted or objective is Reward:
         raise InputError("utility: this objective needs its argument, as in discounted('9/10') or Reward(function)")
     if isinstance(objective, str):
-        name, colon, argument = (part.strip() for part in objective.partition(":"))
-        name = "-".join(name.lower().replace("_", " ").split())
-        if name in _NAMED and not colon:
+        name, argument = split_name(objective)
+        if name in _NAMED and argument is None:
             return _NAMED[name]
-        if name == "discounted" and colon:
+        if name == "discounted" and argument is not None:
             return discounted(argument)
     return read_utility(objective)

@@ -9,11 +9,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..base.errors import InputError, shorten
-from ..base.symbols import Scalar, from_sympy, spell, to_sympy
+from ..base.symbols import Scalar, by_name, from_sympy, spell, to_sympy
 from .bandit import Bandit
 from .best_arm import BestArms
-from .beta_bandit import BetaBandit
-from .chances import ZERO
+from .chances import ZERO, all_rational
 from .condition import Condition, assumed_signs, carried, symbolic
 from .feature import SYMBOLS, Feature
 from .model import Counts, Model, Ring
@@ -21,7 +20,7 @@ from .objective import Objective
 from .objectives import Discounted
 from .strategies import Optimal, optimal, split_opening
 from .strategy import Strategy
-from .substitution import Values, broken_assumption, free_symbols, read_values, substitute
+from .substitution import Values, broken_assumption, free_symbols, read_values, renamed, substitute
 from .totals import possible_totals
 from .utility import Utility
 
@@ -85,13 +84,13 @@ class Problem:
         bandit, feldman = self.bandit, self.bandit.as_feldman()
         _, rule = split_opening(self.strategy)
         present = [
-            (Feature.KNOWN_ARM, isinstance(bandit, BetaBandit) and bandit.known_rates),
+            (Feature.KNOWN_ARM, bandit.known_rates),
             (Feature.INFINITE_LAWS, not bandit.finite),
             (Feature.TRUE_RATES, self.truth is not None),
             (Feature.IRRATIONAL_CHANCES, not (self.objective.is_exact(self.world) and rule.is_exact(bandit))),
             (Feature.SYMBOLIC_BANDIT, not bandit.rational),
-            (Feature.SYMBOLIC_DISCOUNTS, not _all_rational(self.objective.parameters)),
-            (Feature.SYMBOLIC_STRATEGY, not _all_rational(self.strategy.parameters)),
+            (Feature.SYMBOLIC_DISCOUNTS, not all_rational(self.objective.parameters)),
+            (Feature.SYMBOLIC_STRATEGY, not all_rational(self.strategy.parameters)),
             (Feature.SYMBOLIC_TRUE_RATES, not self.world.rational and self.truth is not None),
             (Feature.ASSUMPTIONS, self.conditions or (feldman.other_conditions if feldman else bandit.conditions)),
         ]
@@ -159,12 +158,8 @@ class Problem:
         conditions = (*self.bandit.conditions, *self.conditions)
         if not conditions:
             return ()
-        own = {spell(s.name): s for s in self._own_symbols}
-
-        def rebound(expression: sympy.Expr) -> sympy.Expr:
-            return expression.xreplace({s: own.get(spell(s.name), s) for s in expression.free_symbols})
-
-        return tuple(Condition(rebound(to_sympy(expression)), relation) for expression, relation in conditions)
+        own = by_name(self._own_symbols)
+        return tuple(Condition(renamed(expression, own), relation) for expression, relation in conditions)
 
     def check_assumptions(self) -> None:
         """Refuse a condition on a symbol that the problem does not have, which is likely a misspelling."""
@@ -216,7 +211,3 @@ class Problem:
         strategy = self.strategy if self.strategy.is_exact(self.bandit) else self.strategy.rounded(bits)
         objective = self.objective if self.objective.is_exact(self.world) else self.objective.rounded(bits)
         return replace(self, strategy=strategy, objective=objective)
-
-
-def _all_rational(scalars: Sequence[Scalar]) -> bool:
-    return all(isinstance(scalar, Fraction) for scalar in scalars)

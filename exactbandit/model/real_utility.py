@@ -13,8 +13,8 @@ from ..base.arithmetic import evaluate
 from ..base.errors import InputError
 from ..base.grammar import COMPARISONS, Call, Tree, compares, parse
 from ..base.symbols import spell, symbol, to_sympy
-from .utilities import Expression, Tabulated, Written, indicator
-from .utility import Substituted, Utility
+from .utilities import Expression, Tabulated, Written
+from .utility import Substituted, Utility, indicator
 
 X = sympy.Dummy("x", real=True)
 """The final fund. No symbol of a user's is equal to it."""

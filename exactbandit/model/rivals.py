@@ -6,8 +6,9 @@ from collections.abc import Hashable
 from fractions import Fraction
 from typing import Any
 
+from ..base.digits import write_rational
 from ..base.errors import InputError
-from ..base.numbers import Number, read_probability, read_rational, write_rational
+from ..base.numbers import Number, read_probability, read_rational
 from ..base.writing import write_scalar
 from .bandit import Bandit
 from .best_arm import chances_are_rational, group_chances

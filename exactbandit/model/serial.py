@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from ..base.digits import write_rational
@@ -14,15 +15,16 @@ from .feldman_bandit import Feldman
 from .model import Model
 
 
-def write_bandit(bandit: Model, parameter: Callable[[Scalar], Any] = write_scalar) -> dict[str, Any]:
+def write_nested(parameter: Callable[[Scalar], Any], scalars: Any) -> Any:
     """``parameter`` writes one scalar. Where it gives None, so does every list that holds that scalar."""
+    if not isinstance(scalars, Sequence):
+        return parameter(scalars)
+    entries = [write_nested(parameter, entry) for entry in scalars]
+    return None if None in entries else entries
 
-    def written(scalars: Any) -> Any:
-        if not isinstance(scalars, Sequence):
-            return parameter(scalars)
-        entries = [written(entry) for entry in scalars]
-        return None if None in entries else entries
 
+def write_bandit(bandit: Model, parameter: Callable[[Scalar], Any] = write_scalar) -> dict[str, Any]:
+    written = partial(write_nested, parameter)
     if isinstance(bandit, Feldman) and bandit.bernoulli:
         rates = {"alpha": written(bandit.alpha), "beta": written(bandit.beta)}
         return {"kind": "feldman", "arms": bandit.arms, **rates, "prior": written(bandit.prior), "order": bandit.assume}

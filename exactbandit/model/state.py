@@ -6,9 +6,11 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ..base.containers import read_list
+from ..base.digits import write_rational
 from ..base.errors import InputError
-from ..base.numbers import read_integer, read_rational, write_rational
-from .model import Counts, Model, advance
+from ..base.numbers import read_rational
+from .arm_names import read_arm
+from .model import Counts, Model, advance, paid
 
 
 class State(NamedTuple):
@@ -38,10 +40,7 @@ class State(NamedTuple):
         """Each arm's total payoff: for a Bernoulli arm, its number of wins."""
         if self.bandit.bernoulli:
             return tuple(Fraction(wins) for _, wins in self.counts)
-        return tuple(
-            sum((c * x for c, x in zip(row, payoffs, strict=True) if c and x), Fraction(0))
-            for row, payoffs in zip(self.counts, self.bandit.payoffs, strict=True)
-        )
+        return tuple(map(paid, self.bandit.payoffs, self.counts))
 
     @property
     def total(self) -> Fraction:
@@ -65,15 +64,6 @@ class History(tuple[tuple[int, int], ...]):
     """A memory of every (arm, outcome), oldest first."""
 
     __slots__ = ()
-
-
-def read_arm(arm: object, name: str, arms: int | None = None) -> int:
-    """An arm's number, from that number or the letter X or Y."""
-    letters = {"X": 0, "Y": 1}
-    number = letters[arm] if isinstance(arm, str) and arm in letters else read_integer(arm, name, minimum=0)
-    if arms is not None and number >= arms:
-        raise InputError(f"{name}: the arms are numbered from 0 to {arms - 1}, got {number}")
-    return number
 
 
 def read_outcome(bandit: Model, arm: int, payoff: object, name: str) -> int:

@@ -9,9 +9,11 @@ from typing import Any, TypeAlias
 
 from ..base.containers import read_list
 from ..base.errors import InputError
+from ..base.grammar import split_name
 from ..base.numbers import Number
 from ..base.symbols import Scalar
 from ..base.writing import write_scalar
+from .arm_names import LETTERS, read_arm
 from .bandit import Bandit
 from .chances import read_chance
 from .condition import Condition
@@ -20,7 +22,7 @@ from .objective import Objective
 from .objectives import ObjectiveLike, read_objective
 from .rivals import UCB, EpsilonGreedy, Gittins, PlayTheWinner, Thompson
 from .rules import Rule, Subclassed
-from .state import State, read_arm
+from .state import State
 from .strategy import Choice, ReadyMade, Strategy, TieBreaking
 from .substitution import Values, substitute
 
@@ -133,7 +135,7 @@ class Opening(ReadyMade):
         self.then = read_strategy(then)
         self.memory, self.effort = self.then.memory, self.then.effort
         self.reads_posterior, self.parameters = self.then.reads_posterior, self.then.parameters
-        names = ["XY"[arm] if max(self.arms) < 2 else f"arm {arm}" for arm in self.arms]
+        names = [LETTERS[arm] if max(self.arms) < 2 else f"arm {arm}" for arm in self.arms]
         self.name = ", ".join([*names, f"then {self.then.name}"]) if names else self.then.name
 
     def choose(self, state: State) -> Choice:
@@ -216,11 +218,11 @@ def read_strategy(strategy: object) -> Strategy:
     if callable(strategy):
         return Rule(strategy)
     if isinstance(strategy, str):
-        name, colon, argument = (part.strip() for part in strategy.partition(":"))
-        name = "-".join(name.lower().replace("_", " ").replace("randomization", "randomisation").split())
-        if not colon and name in NAMED:
+        name, argument = split_name(strategy)
+        name = name.replace("randomization", "randomisation")
+        if argument is None and name in NAMED:
             return NAMED[name]
-        if colon and name in FAMILIES:
+        if argument is not None and name in FAMILIES:
             return FAMILIES[name][1](argument)
     known = ", ".join([*NAMED, *(f"{name}:{argument}" for name, (argument, _) in FAMILIES.items())])
     got = repr(strategy) if isinstance(strategy, str) else type(strategy).__name__

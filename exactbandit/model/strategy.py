@@ -17,9 +17,10 @@ from ..base.errors import InputError
 from ..base.frozen import Frozen
 from ..base.numbers import read_probability
 from ..base.symbols import Scalar
+from .arm_names import read_arm
 from .condition import Condition
 from .model import Model, NeedsNumbers
-from .state import History, State, read_arm
+from .state import History, State
 from .substitution import Values, free_symbols
 
 if TYPE_CHECKING:

@@ -34,13 +34,17 @@ def free_symbols(values: Iterable[Scalar]) -> tuple[sympy.Symbol, ...]:
 
 
 def has_unknowns(values: Iterable[Scalar]) -> bool:
-    """Whether any value holds a symbol, or an undefined function such as phi in phi(0)."""
-    symbolic = [value for value in values if not isinstance(value, Fraction)]
-    if not symbolic:
+    """Whether any value holds a symbol, or an undefined function."""
+    return any(not isinstance(value, Fraction) and (value.free_symbols or is_undefined(value)) for value in values)
+
+
+def is_undefined(value: Scalar) -> bool:
+    """Whether the value holds an undefined function, such as phi in phi(0)."""
+    if isinstance(value, Fraction):
         return False
     from sympy.core.function import AppliedUndef
 
-    return any(value.free_symbols or value.has(AppliedUndef) for value in symbolic)
+    return bool(value.has(AppliedUndef))
 
 
 def as_real(expression: sympy.Expr) -> sympy.Expr:
@@ -48,6 +52,12 @@ def as_real(expression: sympy.Expr) -> sympy.Expr:
     import sympy
 
     return expression.xreplace({s: sympy.Dummy(real=True) for s in expression.free_symbols if s.is_real is None})
+
+
+def renamed(expression: Scalar, names: Mapping[str, Scalar]) -> sympy.Expr:
+    """The expression, with what each of these names stands for in place of any symbol so called."""
+    written = to_sympy(expression)
+    return written.xreplace({s: to_sympy(names.get(spell(s.name), s)) for s in written.free_symbols})
 
 
 def read_values(values: object) -> dict[str, Scalar]:

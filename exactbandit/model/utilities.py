@@ -2,34 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 from ..base.containers import is_a, is_container, read_list, read_table
+from ..base.digits import write_rational
 from ..base.enclosures import sign
 from ..base.errors import InputError, shorten
 from ..base.expressions import read_function, read_scalar
 from ..base.grammar import compares, parse
-from ..base.numbers import Number, read_rational, write_rational
+from ..base.numbers import Number, read_rational
 from ..base.symbols import Scalar, symbol, to_sympy
 from ..base.writing import write_scalar
 from .objective import Objective
+from .python_utility import PythonUtility
 from .strategy import Strategy
 from .substitution import Values, broken_assumption, free_symbols, substitute
-from .utility import Utility
-from .watched import Inexact, Watch, uncached
-
-_ADVICE = "give the formula as text, as in 'log(1 + x)', or use Fractions and sympy's functions"
-_NO_BRANCHING = "write it in sympy, with Eq and Piecewise"
-_OF_A_STATE = ("posterior", "wins", "pulls", "counts", "total", "time", "horizon")
-FAILURES = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
-"""What a user's function may raise at an argument that it does not expect."""
-
-
-def described(error: Exception) -> str:
-    return shorten(f"{type(error).__name__}({str(error)!r})", 120)
+from .utility import Utility, indicator
 
 
 def _typeset(value: Scalar) -> str:
@@ -172,54 +162,6 @@ class Expression(Utility):
         return _typeset(self.expression.subs(self.variable, symbol("x")))
 
 
-class Function(Utility):
-    """A Python function, which gets the total as a Fraction and must compute exactly."""
-
-    def __init__(self, function: Callable[[Any], object]) -> None:
-        self.function = function
-        self.name = getattr(function, "__name__", type(function).__name__).replace("<lambda>", "a Python function")
-
-    def _at(self, total: Scalar) -> object:
-        watch, at = Watch(), shorten(write_scalar(total))
-        try:
-            value = indicator(watch.result(lambda: uncached(self.function)(watch.stand_in(total))))
-        except Inexact as fault:
-            raise InputError(f"utility: {fault} at {at}; {_ADVICE}") from None
-        except FAILURES as error:
-            advice = _ADVICE
-            if isinstance(error, AttributeError) and error.name in _OF_A_STATE:
-                advice = "a utility gets the total alone; for the final state, use Reward(function)"
-            elif free_symbols([total]):
-                advice = _NO_BRANCHING
-            raise InputError(f"utility: fails at {at} with {described(error)}; {advice}") from error
-        if watch.escaped and free_symbols([total]):
-            self._check_against_numbers(total, read_scalar(value, "utility"))
-        return value
-
-    def _check_against_numbers(self, total: Scalar, value: Scalar) -> None:
-        """Once sympy holds the total, a test such as floor(x) == 1 is out of our sight, and silently false."""
-        for number in range(-10, 21):
-            point = dict.fromkeys(free_symbols([total]), number)
-            try:
-                direct = substitute(self(substitute(total, point)), point)
-                agree = to_sympy(substitute(value, point)).equals(to_sympy(direct))
-            except InputError:
-                continue  # the utility, or a symbol's assumption, excludes this number
-            if agree is False:
-                raise InputError(f"utility: tests a symbolic total in Python; {_NO_BRANCHING}")
-
-
-def indicator(value: Any) -> Any:
-    """1 or 0 in place of a truth value of Python, NumPy or sympy. Anything else is unchanged."""
-    if is_a(value, "builtins.bool", "numpy.bool_"):
-        return Fraction(bool(value))
-    if is_a(value, "sympy.Basic") and (value.is_Boolean or value.is_Relational):
-        import sympy
-
-        return sympy.Piecewise((1, value), (0, True))
-    return value
-
-
 total = Total()
 
 
@@ -265,7 +207,7 @@ def read_utility(utility: Any) -> Utility:
     if is_a(utility, "sympy.Basic"):
         return Expression(utility)
     if callable(utility):
-        return Function(utility)
+        return PythonUtility(utility)
     raise InputError(
         f"utility: expected at_least(k), total, a formula, function or table, got {type(utility).__name__}"
     )

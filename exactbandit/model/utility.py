@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
 
+from ..base.containers import is_a
 from ..base.errors import shorten
 from ..base.expressions import read_scalar
 from ..base.symbols import Scalar
@@ -63,3 +65,14 @@ class Substituted(Utility):
 
     def _at(self, total: Scalar) -> object:
         return substitute(self.utility(total), self.values)
+
+
+def indicator(value: Any) -> Any:
+    """1 or 0 in place of a truth value of Python, NumPy or sympy. Anything else is unchanged."""
+    if is_a(value, "builtins.bool", "numpy.bool_"):
+        return Fraction(bool(value))
+    if is_a(value, "sympy.Basic") and (value.is_Boolean or value.is_Relational):
+        import sympy
+
+        return sympy.Piecewise((1, value), (0, True))
+    return value

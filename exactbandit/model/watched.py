@@ -17,13 +17,21 @@ from typing import Any, NoReturn
 
 from ..base.containers import is_a
 from ..base.enclosures import sign
-from ..base.errors import InputError
+from ..base.errors import InputError, shorten
 from ..base.expressions import read_scalar
 from ..base.numbers import read_rational
 from ..base.symbols import Scalar, to_sympy
 
 _ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow")
 _COMPARISONS = ("lt", "le", "gt", "ge", "eq", "ne")
+
+
+FAILURES = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+"""What a user's function may raise at an argument that it does not expect."""
+
+
+def described(error: Exception) -> str:
+    return shorten(f"{type(error).__name__}({str(error)!r})", 120)
 
 
 class Inexact(ArithmeticError):

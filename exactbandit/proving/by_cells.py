@@ -9,9 +9,9 @@ from collections import Counter
 from fractions import Fraction
 
 from .. import checker
+from ..base.digits import write_rational
 from ..base.errors import within_limit
 from ..base.limits import MAX_PROOF_BY_CELLS
-from ..base.numbers import write_rational
 from ..base.numerators import clear_denominators
 from ..base.symbols import Scalar, to_sympy
 from ..base.writing import write_scalar

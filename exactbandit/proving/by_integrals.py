@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..base.errors import LimitError
-from ..base.exact import Exact
+from ..base.exact import Exact, answer
 from ..model.feature import Feature
 from ..model.model import ROUNDING
 from ..model.strategies import Optimal
@@ -55,8 +55,7 @@ def _refutation(claim: Claim, loss: Trial) -> Proof:
     problem = loss.problem
     value, best = apart(loss.value, loss.best, claim.within)
     point = {symbol: Exact(number) for symbol, number in loss.point.items()}
-    k = None if loss.k is None else Exact(loss.k)
-    witness = Witness(problem.bandit, problem.horizon, k, value, best, Optimal(problem.objective), point)
+    witness = Witness(problem.bandit, problem.horizon, answer(loss.k), value, best, Optimal(problem.objective), point)
     return refuted_uncertified(replace(claim, problem=problem), witness, _WHY)
 
 

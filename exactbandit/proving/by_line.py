@@ -8,7 +8,7 @@ from .claim import Claim
 from .method import Method
 from .proof import Proof
 from .resources import Resources
-from .rising import about_thresholds, from_thresholds, mixes_thresholds
+from .rising import about_thresholds, carried_over, mixes_thresholds
 
 
 def _longest(claim: Claim) -> int:
@@ -24,7 +24,7 @@ def _applies(claim: Claim) -> bool:
 
     if not line_scope.applies(claim.problem):
         return False
-    shorter = (claim.up_to(n).problem for n in range(1, min(claim.horizon, _longest(claim)) + 1))
+    shorter = (claim.up_to(n).problem for n in claim.cut_to(_longest(claim)).horizons)
     return all(_can_follow(problem) and (not problem.symbols or line_scope.applies(problem)) for problem in shorter)
 
 
@@ -46,13 +46,11 @@ def _rises(claim: Claim) -> bool:
     thresholds = about_thresholds(claim)
     if not _applies(thresholds) or _applies(claim):
         return False
-    return mixes_thresholds(claim.up_to(min(claim.horizon, _longest(thresholds))))
+    return mixes_thresholds(claim.cut_to(_longest(thresholds)))
 
 
 def _through_thresholds(claim: Claim, resources: Resources) -> Proof:
-    if proof := _decide(about_thresholds(claim), resources):
-        return proof.noting(from_thresholds(claim))
-    return Proof.undecided("")
+    return carried_over(_decide(about_thresholds(claim), resources), claim)
 
 
 _KNOWS = COUNTED & ~(Feature.TRUE_RATES | Feature.IRRATIONAL_CHANCES)

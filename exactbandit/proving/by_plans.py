@@ -7,6 +7,7 @@ from typing import Any
 from ..base.limits import MAX_PLAN_STATES
 from ..base.progress import progress
 from ..model.feature import OBJECTIVES, Feature
+from ..model.substitution import is_undefined
 from ..rational.layout import longest_game
 from .claim import Claim
 from .headers import first_header, numbers, second_header, write_plan
@@ -30,13 +31,7 @@ def plan_shard(claim: Claim, n: int, values: Sequence[object], priors: Sequence[
 
 def has_unknown_utility(claim: Claim) -> bool:
     """Whether the utility has a value, such as phi(2), that no numbers for the symbols would make a number."""
-    problem = claim.problem
-    values = problem.utilities.values() if problem.utility else ()
-    if not (expressions := [value for value in values if not isinstance(value, Fraction)]):
-        return False
-    from sympy.core.function import AppliedUndef
-
-    return any(expression.has(AppliedUndef) for expression in expressions)
+    return claim.problem.utility is not None and any(map(is_undefined, claim.problem.utilities.values()))
 
 
 def _longest(claim: Claim) -> int:
@@ -44,7 +39,7 @@ def _longest(claim: Claim) -> int:
 
 
 def _in_numbers(claim: Claim) -> bool:
-    short = claim.up_to(min(claim.horizon, _longest(claim)))  # a longer utility is not worth tabulating
+    short = claim.cut_to(_longest(claim))
     return not (short.problem.symbols or has_unknown_utility(short))
 
 

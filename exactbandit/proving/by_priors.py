@@ -6,7 +6,6 @@ from fractions import Fraction
 from ..base.limits import MAX_STATES_FOR_ALL_PRIORS
 from ..base.progress import progress
 from ..base.symbols import Scalar, symbol
-from ..model.bandit import Bandit
 from ..model.feature import Feature
 from ..rational.layout import longest_game
 from .by_plans import plan_shard
@@ -26,15 +25,15 @@ def _longest(claim: Claim) -> int:
 
 
 def _with_prior(claim: Claim, prior: Scalar) -> Claim:
-    assert isinstance(claim.problem.bandit, Bandit)
-    return replace(claim, problem=replace(claim.problem, bandit=claim.problem.bandit.with_prior(prior)))
+    bandit = claim.problem.bandit.as_two_hypotheses()
+    assert bandit is not None
+    return replace(claim, problem=replace(claim.problem, bandit=bandit.with_prior(prior)))
 
 
 def _applies(claim: Claim) -> bool:
-    bandit = claim.problem.bandit
-    if not (isinstance(bandit, Bandit) and bandit.rational_laws and len(bandit.prior) == 2):
+    if (bandit := claim.problem.bandit.as_two_hypotheses()) is None:
         return False
-    short = claim.up_to(min(claim.horizon, _longest(claim)))
+    short = claim.cut_to(_longest(claim))
     if short.problem.symbols != (bandit.prior[0],) or first_header(short, "plans") is None:
         return False
     from ..regions import segments

@@ -80,7 +80,7 @@ def longest(claim: Claim) -> int:
 
 
 def _applies(claim: Claim) -> bool:
-    short = claim.up_to(min(claim.horizon, longest(claim)))
+    short = claim.cut_to(longest(claim))
     return bool(_horizons(claim) and short.problem.symbols) and not has_unknown_utility(short)
 
 

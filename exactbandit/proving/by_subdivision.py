@@ -12,7 +12,7 @@ from .claim import Claim
 from .method import Method
 from .proof import Proof
 from .resources import Resources
-from .rising import about_thresholds, from_thresholds, mixes_thresholds
+from .rising import about_thresholds, carried_over, mixes_thresholds
 
 
 def _subdivided(claim: Claim) -> Claim | None:
@@ -49,11 +49,8 @@ def _decide(claim: Claim, resources: Resources) -> Proof:
     proof = decide(plain, resources)
     if plain is claim:
         return proof
-    if proof:
-        return proof.noting(from_thresholds(claim))
-    return Proof.undecided(
-        "subdivision needs a rational utility, or else a proof for every threshold, and has neither."
-    )
+    why = "subdivision needs a rational utility, or else a proof for every threshold, and has neither."
+    return carried_over(proof, claim, why)
 
 
 METHOD = Method("subdivision", KNOWS & ~Feature.TRUE_RATES, _applies, _longest, _decide)

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from ..base.writing import write_scalar
-from ..model.bandit import Bandit
 from ..model.feature import Feature
-from ..model.problem import Problem
 from ..model.strategies import Leader, split_opening
 from ..model.utilities import AtLeast, Expression, Total, Written
 from .claim import Claim
 from .method import Method
 from .proof import Proof
 from .resources import Resources
+from .verdicts import goal
 
 
 def _decide(claim: Claim, resources: Resources) -> Proof:
@@ -25,11 +23,10 @@ def _decide(claim: Claim, resources: Resources) -> Proof:
         return Proof.undecided(f"the main theorem does not settle it: {argument.text}.")
     horizons = "every n" if argument.every_horizon else f"every n from 1 to {claim.horizon}"
     symbols = " and every value of the symbols" if problem.symbols else ""
-    goal = "P(S_n >= k) for every real k" if claim.thresholds else _goal(problem)
     return Proof.uncertified(
         claim,
         f"Proved: on {problem.bandit!r}, for {horizons}{symbols}, the strategy {problem.strategy.name} "
-        f"maximises {goal}. Here F1 is the law alpha and F2 the law beta. {argument.text}",
+        f"maximises {goal(claim)}. Here F1 is the law alpha and F2 the law beta. {argument.text}",
         "The odd arm's law is F1, and the other is F2. Condition (I) says that, from a fund, one pull of F1 gives at "
         f"least the expected utility of one pull of F2. {argument.text}",
         "nothing was enumerated",
@@ -37,25 +34,10 @@ def _decide(claim: Claim, resources: Resources) -> Proof:
     )
 
 
-def _goal(problem: Problem) -> str:
-    from ..model.real_utility import formula_of, shown
-
-    utility = problem.utility
-    assert utility is not None
-    wealth = "S_n" if problem.fund == 0 else f"{write_scalar(problem.fund)} + S_n"
-    if isinstance(utility, AtLeast):
-        return f"P({wealth} >= {write_scalar(utility.k)})"
-    if isinstance(utility, Total):
-        return f"E({wealth})"
-    # A Python function is known only by the formula that it gave.
-    written = utility.name if isinstance(utility, Written) else write_scalar(shown(formula_of(utility)))
-    return f"E phi({wealth}) for the utility phi = {written}"
-
-
 def _finite_laws_obey_it(claim: Claim) -> bool:
     """Bernoulli arms are left to the cells, which give a certificate or say how far one goes."""
     problem, bandit = claim.problem, claim.problem.bandit
-    if not (isinstance(bandit, Bandit) and bandit.two_laws and not bandit.bernoulli):
+    if not (bandit.finite and bandit.two_laws and not bandit.bernoulli):
         return False
     is_formula = isinstance(problem.utility, AtLeast | Total | Written | Expression)
     if not (is_formula and isinstance(split_opening(problem.strategy)[1], Leader)):

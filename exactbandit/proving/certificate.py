@@ -32,7 +32,7 @@ class Certificate:
     @cached_property
     def header(self) -> dict[str, Any]:
         """Its first line."""
-        header: dict[str, Any] = json.loads(next(self._lines()))
+        header: dict[str, Any] = json.loads(next(unpacked(self.packed)))
         return header
 
     @cached_property
@@ -46,7 +46,7 @@ class Certificate:
     def witness(self) -> Witness | None:
         if self.header["evidence"] != "witness":
             return None
-        shard = json.loads(list(self._lines())[1])
+        shard = json.loads(list(unpacked(self.packed))[1])
         point = [checker.number(text) for text in shard.get("point", [])]
         written = shard.get("bandit") or _at_point(self.header["bandit"], point)
         try:
@@ -64,8 +64,10 @@ class Certificate:
             {symbol(entry["name"]): Exact(x) for entry, x in zip(self.header.get("symbols", []), point, strict=True)},
         )
 
-    def _lines(self) -> Iterator[str]:
-        return checker.lines(io.BytesIO(self.packed), hashlib.sha256())
+
+def unpacked(packed: bytes) -> Iterator[str]:
+    """The lines of a certificate."""
+    return checker.lines(io.BytesIO(packed), hashlib.sha256())
 
 
 def _at_point(written: Any, point: Sequence[Fraction]) -> Any:

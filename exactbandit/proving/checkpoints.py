@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..base.errors import InputError
-from ..base.files import atomic_write, destination
+from ..base.files import atomic_write, destination, read_path
 from .outcome import Outcome
 
 
@@ -18,9 +18,7 @@ class Checkpoints:
     """
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
-        if not isinstance(folder, str | os.PathLike):
-            raise InputError(f"checkpoint: expected the name of a folder, got {type(folder).__name__}")
-        self.folder = Path(folder).expanduser()
+        self.folder = read_path(folder, "checkpoint", "folder")
         if os.path.exists(self.folder) and not self.folder.is_dir():
             raise InputError(f'checkpoint: "{folder}" is not a folder')
         self._own: set[Path] = set()
@@ -29,7 +27,7 @@ class Checkpoints:
         """The sound saved outcomes, by their places among the keys. Refuses now if the others could not be saved."""
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-        except (OSError, ValueError) as error:
+        except OSError as error:
             raise InputError(f"checkpoint: cannot make the folder: {error}") from None
         done = {}
         for place, key in enumerate(keys):

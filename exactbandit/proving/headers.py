@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 from typing import Any, TypeAlias
 
-from ..base.numbers import write_rational
+from ..base.digits import write_rational
 from ..base.symbols import Scalar
-from ..model.beta_bandit import BetaBandit
 from ..model.feature import Feature
-from ..model.model import Counts, Model, advance
+from ..model.model import Counts, Model, advance, flattened
 from ..model.objectives import BestArmPulls, CorrectSelection, Discounted
 from ..model.problem import Problem
 from ..model.rivals import EpsilonGreedy, PlayTheWinner
-from ..model.serial import write_bandit
+from ..model.serial import write_bandit, write_nested
 from ..model.strategies import Likeliest, Myopic, Optimal, Threshold, split_opening
 from ..model.strategy import Strategy
 from ..model.totals import possible_totals
@@ -35,12 +34,7 @@ FORMAT = "exactbandit certificate"
 
 def numbers(values: Any) -> Any:
     """Nested sequences of rationals as text, or None if any is not a rational."""
-    if isinstance(values, int | Fraction):
-        return write_rational(values)
-    if not isinstance(values, Sequence):
-        return None
-    written = list(map(numbers, values))
-    return None if None in written else written
+    return write_nested(lambda value: write_rational(value) if isinstance(value, int | Fraction) else None, values)
 
 
 def write_plan(problem: Problem) -> list[Any]:
@@ -125,9 +119,8 @@ def obstacle(problem: Problem) -> str | None:
     """Why the checker could not work out the chance that an arm is best, if the problem needs that."""
     if Feature.IRRATIONAL_CHANCES in problem.features:
         return "the chance that an arm is best is irrational"
-    world = problem.world
-    if Feature.BEST_ARM_OBJECTIVE in problem.features and isinstance(world, BetaBandit):
-        whole = all(isinstance(x, Fraction) and x.denominator == 1 for shape in world.shapes for x in shape)
+    if Feature.BEST_ARM_OBJECTIVE in problem.features:
+        whole = all(isinstance(x, Fraction) and x.denominator == 1 for shape in problem.world.shapes for x in shape)
         return None if whole else f"for {problem.objective.name} the checker needs whole Beta parameters"
     return None
 
@@ -174,7 +167,7 @@ def _objective(claim: Claim, horizons: range, parameter: Writer) -> Header:
             shorter = replace(problem, horizon=n)
             for counts in layer:
                 [worth] = objective.worths(shorter, counts)
-                rows.append([[count for row in counts for count in row], parameter(worth)])
+                rows.append([flattened(counts), parameter(worth)])
     return {"kind": "reward", "values": rows}
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
@@ -12,11 +12,8 @@ from flint import fmpq_poly
 from .. import checker
 from ..base.exact import Exact, answer
 from ..base.progress import progress
-from ..base.symbols import Scalar, from_sympy
-from ..model.bandit import Bandit
-from ..model.beta_bandit import BetaBandit
+from ..base.symbols import from_sympy
 from ..model.condition import Condition
-from ..model.model import Model
 from ..model.problem import Problem
 from ..model.strategies import Optimal, optimal
 from ..rational.layout import count_states
@@ -107,19 +104,7 @@ def witness_at(line: Line, root: Algebraic, k: Fraction | None) -> Witness:
         return answer(from_sympy(evaluated(numerator * reciprocal)))
 
     problem = line.problem
-    bandit = _mapped(problem.bandit, lambda parameter: from_sympy(evaluated(line.ring(parameter))))
+    # Without its conditions, since no enclosure could confirm that the numbers meet an assumed equation.
+    bandit = problem.bandit.mapped(lambda parameter: from_sympy(evaluated(line.ring(parameter))))
     better = optimal if k is None else Optimal(problem.objective)
-    threshold = None if k is None else Exact(k)
-    return Witness(bandit, problem.horizon, threshold, value(line.W), value(line.V), better, {line.symbol: x})
-
-
-def _mapped(bandit: Model, at: Callable[[Scalar], Scalar]) -> Model:
-    """The bandit with a number for each parameter. No enclosure could confirm that they meet an assumed equation."""
-    if isinstance(bandit, BetaBandit):
-        return BetaBandit(
-            [tuple(map(at, belief)) if isinstance(belief, tuple) else at(belief) for belief in bandit.priors]
-        )
-    assert isinstance(bandit, Bandit)
-    hypotheses, arms = range(len(bandit.prior)), range(bandit.arms)
-    laws = [[{x: at(p) for x, p in bandit.law(h, arm).items()} for arm in arms] for h in hypotheses]
-    return Bandit(laws, [at(share) for share in bandit.prior])
+    return Witness(bandit, problem.horizon, answer(k), value(line.W), value(line.V), better, {line.symbol: x})

@@ -20,3 +20,7 @@ class Method:
     longest: Callable[[Claim], int]
     """Its longest horizon there. Any number from the claim's own horizon up may stand for "long enough"."""
     decide: Callable[[Claim, Resources], Proof]
+
+    def takes(self, claim: Claim) -> bool:
+        """Whether it could try the claim, were that short enough."""
+        return claim.problem.features in self.knows and self.applies(claim)

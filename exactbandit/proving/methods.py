@@ -8,6 +8,7 @@ from .claim import Claim
 from .method import Method
 from .proof import Proof
 from .resources import Resources
+from .verdicts import undecided
 
 # The order fixes which certificate a claim gets, and so its hash. Add a new method below the first four rows.
 METHODS = (
@@ -51,25 +52,20 @@ def decide(claim: Claim, resources: Resources) -> Proof:
             return attempts[-1]
     if not attempts:
         _refuse(claim, limits)
-    problem = claim.problem
-    reasons = [f"no method here settles the claim about {problem.strategy.name} on {problem.bandit!r}."]
-    reasons += _out_of_scope(claim)
-    reasons += [attempt.reason[0].upper() + attempt.reason[1:] for attempt in attempts if attempt.reason]
+    reasons = [*_out_of_scope(claim), *(attempt.reason for attempt in attempts)]
     reasons += [f"A proof by {name} goes up to n = {longest}." for name, longest in limits.items() if longest]
-    return Proof.undecided(" ".join(reasons))
+    return undecided(claim, reasons)
 
 
 def _able(claim: Claim) -> Iterator[tuple[Method, int]]:
     """The methods that could take the claim were it short enough, with their longest horizons."""
-    for method in METHODS:
-        if claim.problem.features in method.knows and method.applies(claim):
-            yield method, method.longest(claim)
+    return ((method, method.longest(claim)) for method in METHODS if method.takes(claim))
 
 
 def _refuse(claim: Claim, limits: dict[str, int]) -> None:
     """Raise the error that says why no method was tried, unless nothing is wrong with the question."""
     by_cells.check_arms(claim)
-    if by_plans.has_unknown_utility(claim.up_to(min(claim.horizon, FAR))):
+    if by_plans.has_unknown_utility(claim.cut_to(FAR)):
         raise InputError("utility: a claim can be decided only if its values are numbers, or plainly monotone")
     if limits:
         raise too_large("horizon", claim.horizon, max(limits.values()), _JOB)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import io
 import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal
@@ -13,7 +11,7 @@ from ..base.errors import InputError
 from ..base.files import atomic_write
 from ..base.frozen import Frozen
 from ..base.numbers import read_integer
-from .certificate import Certificate
+from .certificate import Certificate, unpacked
 from .witness import Witness
 
 if TYPE_CHECKING:
@@ -69,7 +67,7 @@ class Proof(Frozen):
     @classmethod
     def unchecked(cls, packed: bytes, findings: Sequence[checker.Finding] = ()) -> Proof:
         """A proof too large to replay at once. Its statement is the one that the checker would give."""
-        claim = checker.read_claim(next(checker.lines(io.BytesIO(packed), hashlib.sha256())))
+        claim = checker.read_claim(next(unpacked(packed)))
         return cls.of_report(checker.Report(claim, list(findings), ""), packed).amended(checked=False)
 
     @classmethod
@@ -84,14 +82,10 @@ class Proof(Frozen):
         every_horizon: bool = False,
     ) -> Proof:
         """Refuted if there is a witness, and else proved: with `every_horizon`, past the claim's horizon too."""
-        from ..display.uncertified_words import sentences
-
         why = f"There is no certificate, since {reason}."
-        worded = sentences(claim, witness, f"{argument} {why}", every_horizon)
         verdict = "proved" if witness is None else "refuted"
-        return cls._made(
-            verdict=verdict, statement=f"{statement} {why}", sentences=worded, reason=reason, _witness=witness
-        )
+        proof = cls._made(verdict=verdict, statement=f"{statement} {why}", reason=reason, _witness=witness)
+        return proof.worded(claim, f"{argument} {why}", every_horizon)
 
     @classmethod
     def undecided(cls, reason: str) -> Proof:
@@ -99,6 +93,12 @@ class Proof(Frozen):
 
     def amended(self, *, witness: Witness | None = None, **changes: object) -> Proof:
         return self._made(**{**vars(self), **changes, "_witness": witness or self._witness})
+
+    def worded(self, claim: Claim, grounds: str, every_horizon: bool = False) -> Proof:
+        """The verdict with its `sentences`."""
+        from ..display.uncertified_words import sentences
+
+        return self.amended(sentences=sentences(claim, self.witness, grounds, every_horizon))
 
     def noting(self, *sentences: str) -> Proof:
         return self.amended(note=" ".join([self.note, *sentences]).strip())

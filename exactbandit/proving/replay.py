@@ -10,12 +10,12 @@ from contextlib import ExitStack
 from functools import partial
 from hashlib import sha256
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any, BinaryIO
 
 from .. import checker
 from ..base.collector import collector_paused
 from ..base.errors import InputError, LimitError
+from ..base.files import read_path
 from ..base.limits import MAX_PROOF_BY_CELLS
 from ..base.progress import progress
 from .cell_shards import ranges, shard_bytes
@@ -43,9 +43,7 @@ def check(path: str | os.PathLike[str], *, executor: Executor | None = None, wor
     >>> eb.check("four.cert.gz").verdict
     'proved'
     """
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"path: expected the name of a certificate file, got {type(path).__name__}")
-    file = Path(path).expanduser()
+    file = read_path(path, "path", "certificate file")
     if not file.is_file():
         raise InputError(f'path: "{path}" is {"not a file" if file.exists() else "not there"}')
     with file.open("rb") as stream:

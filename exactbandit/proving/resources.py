@@ -5,8 +5,9 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from fractions import Fraction
 
+from ..base.digits import write_rational
 from ..base.errors import InputError
-from ..base.numbers import read_integer, read_rational, write_rational
+from ..base.numbers import read_integer, read_rational
 from .checkpoints import Checkpoints
 
 PROOF_BUDGET = 20

@@ -8,6 +8,7 @@ from ..cells.orders import slopes
 from ..model.strategies import Optimal, split_opening
 from ..model.utilities import total
 from .claim import Claim
+from .proof import Proof
 
 
 def about_thresholds(claim: Claim) -> Claim:
@@ -28,3 +29,8 @@ def from_thresholds(claim: Claim) -> str:
     """The note that leads from a statement about every utility phi that never falls to this claim."""
     name, fund = claim.problem.objective.name, write_scalar(claim.problem.fund)
     return f"The utility that was asked about, {name} from the fund {fund}, is such a phi here."
+
+
+def carried_over(proof: Proof, claim: Claim, otherwise: str = "") -> Proof:
+    """The claim's verdict, from that on every threshold. Only a proof carries over."""
+    return proof.noting(from_thresholds(claim)) if proof else Proof.undecided(otherwise)

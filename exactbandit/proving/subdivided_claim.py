@@ -98,8 +98,7 @@ def _established(claim: Claim, unproved: dict[int, Result]) -> str:
 
 def _horizon(claim: Claim, n: int, budget: int, resources: Resources, job: str) -> tuple[Result, int]:
     """The result for n pulls, and the work that it took."""
-    goals = [problem for _, problem in claim.at(n)] or [claim.up_to(n).problem]
-    ground = Ground.of(Game(goals), exact=not claim.within)
+    ground = Ground.of(Game(list(claim.goals(n).values())), exact=not claim.within)
     roots = ground.roots()
     climb = Climb(ground, roots, claim.within)
     alone = ALONE_SECONDS * WORK_IN_A_SECOND

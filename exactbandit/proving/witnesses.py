@@ -49,8 +49,7 @@ def refutation(claim: Claim, here: Claim, loss: Loss, point: Mapping[sympy.Symbo
     n, values = loss.problem.horizon, {symbol: Exact(value) for symbol, value in point.items()}
     start = _header_and_place(claim, here, n)
     if start is None:
-        k = None if loss.k is None else Exact(loss.k)
-        value, best = answer(loss.value), answer(loss.best)
+        k, value, best = answer((loss.k, loss.value, loss.best))
         witness = Witness(here.problem.bandit, n, k, value, best, Optimal(loss.problem.objective), values)
         return refuted_uncertified(here, witness)
     header, place = start

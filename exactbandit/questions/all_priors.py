@@ -16,7 +16,7 @@ from ..base.numbers import Horizon, Number, read_probability
 from ..base.numerators import to_fraction
 from ..base.shown import Report
 from ..base.symbols import symbol, to_sympy
-from ..model.bandit import Bandit
+from ..model.chances import all_rational
 from ..model.model import Model, read_bandit
 from ..model.objectives import ObjectiveLike
 from ..model.problem import Problem
@@ -162,13 +162,12 @@ def all_priors(
     >>> result.not_optimal, result.V("9/20"), result.W("9/20")
     ((11/30, 1/2], 11/10, 1)
     """
-    model = read_bandit(bandit)
-    if not isinstance(model, Bandit) or len(model.prior) != 2 or not model.rational_laws:
+    if (model := read_bandit(bandit).as_two_hypotheses()) is None:
         raise InputError("bandit: all priors at once needs two hypotheses with rational probabilities")
     problem = read_problem(model.with_prior(None), n, utility, fund, strategy)
     if others := free_symbols([*problem.objective.parameters, *problem.strategy.parameters, problem.fund]):
         raise InputError(f"{others[0]}: all priors at once needs a number for everything but the prior")
-    if problem.utility and not all(isinstance(worth, Fraction) for worth in capped(problem).utilities.values()):
+    if problem.utility and not all_rational(capped(problem).utilities.values()):
         raise InputError("utility: all priors at once needs rational values")
     line, kind = Line(problem), "utility" if problem.utility else "objective"
     return AllPriors(

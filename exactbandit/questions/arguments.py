@@ -1,4 +1,4 @@
-"""Reading the arguments that the questions share, and handing back their answers."""
+"""Reading the arguments that the questions share."""
 
 from __future__ import annotations
 
@@ -7,25 +7,23 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..base.containers import read_list, read_table
+from ..base.digits import write_rational
 from ..base.errors import InputError, within_limit
-from ..base.exact import answer
 from ..base.expressions import read_scalar
 from ..base.limits import MAX_ANSWER_DIGITS
-from ..base.numbers import Number, read_integer
-from ..base.symbols import Scalar, symbol, to_sympy
+from ..base.numbers import Number, read_integer, read_rational
+from ..model.arm_names import read_arm
 from ..model.bandit import Bandit
-from ..model.condition import assumed_signs
 from ..model.feature import Feature
 from ..model.law import read_law
 from ..model.model import Model, read_bandit
 from ..model.objectives import read_objective
 from ..model.problem import Problem
 from ..model.rule_probe import probe_rule
-from ..model.state import read_arm
 from ..model.strategies import Optimal, StrategyLike, optimal, read_strategy, split_opening
 from ..model.strategy import Strategy
-from ..model.substitution import free_symbols
 from ..model.utilities import total
+from ..proving.claim import Claim
 
 if TYPE_CHECKING:
     import sympy
@@ -71,13 +69,36 @@ def played_by(problem: Problem, strategy: Strategy) -> Problem:
 
 
 def read_play(
-    bandit: object, strategy: object, n: object, rates: object = None, objective: object = None, fund: object = 0
+    bandit: object,
+    strategy: object,
+    n: object,
+    rates: object = None,
+    objective: object = None,
+    fund: object = 0,
+    infinite: bool = False,
 ) -> Problem:
-    """The same for a question about how a strategy plays, in which only the optimal one needs an objective."""
-    problem = read_problem(bandit, n, total if objective is None else objective, fund, strategy, rates)
+    """The problem of a question about how a strategy plays, in which only the optimal one needs an objective."""
+    problem = read_problem(bandit, n, total if objective is None else objective, fund, strategy, rates, infinite)
     if objective is None and isinstance(rule := split_opening(problem.strategy)[1], Optimal):
-        rule.goal(None)
+        rule.goal(None)  # a strategy for each threshold would not be one strategy
     return problem
+
+
+def read_claim(
+    bandit: object,
+    strategy: object,
+    n: object,
+    objective: object,
+    fund: object,
+    within: object = 0,
+    infinite: bool = False,
+) -> Claim:
+    """With no objective it is about every threshold, and a fund would only rename those."""
+    start, loss, thresholds = read_scalar(fund, "fund"), read_rational(within, "within"), objective is None
+    if loss < 0:
+        raise InputError(f"within: must be at least 0, got {write_rational(loss)}")
+    problem = read_play(bandit, strategy, n, None, objective, 0 if thresholds else start, infinite)
+    return Claim(problem, thresholds, loss)
 
 
 def require_numbers(problem: Problem, question: str) -> Problem:
@@ -129,25 +150,6 @@ def read_rates(bandit: Model, rates: object) -> Bandit | None:
             raise InputError(f"rates[{arm}]: has a payoff that this arm of the bandit never gives")
         laws.append({x: law.get(x, 0) for x in payoffs})
     return Bandit([laws], [1])
-
-
-def answer_in_domain(value: Scalar, problem: Problem) -> Any:
-    """The same, but nan where the fund breaks what sympy assumes of its symbols, if the value relies on that."""
-    assumed = list(assumed_signs(free_symbols([problem.fund])))
-    if not assumed or not free_symbols([value]) or _holds_at_any_fund(problem):
-        return answer(value)
-    from ..formulas.in_sympy import guarded
-
-    return guarded(value, assumed)
-
-
-def _holds_at_any_fund(problem: Problem) -> bool:
-    plain = {s: symbol(s.name) for s in free_symbols([problem.fund])}
-    try:
-        general = replace(problem, fund=to_sympy(problem.fund).xreplace(plain)).utilities
-    except InputError:
-        return False  # only the assumptions let the utility take this fund
-    return all(to_sympy(general[s] - worth).xreplace(plain) == 0 for s, worth in problem.utilities.items())
 
 
 def read_strategies(strategies: object) -> dict[str, Strategy]:

@@ -1,6 +1,7 @@
 """What the answers that come with a certificate share."""
 
 import os
+from typing import Any
 
 from ..base.errors import InputError
 from ..base.shown import Report
@@ -33,6 +34,14 @@ class Certified(Report):
     def sha256(self) -> str | None:
         """The hash of the unpacked certificate."""
         return None if self._proof is None else self._proof.sha256
+
+    def json(self) -> dict[str, Any]:
+        """The table's fields, which state the problem and its domain, and the answer with exact numbers as text."""
+        return self.table().json() | self._in_full() | {"checked": self.checked, "sha256": self.sha256}
+
+    def _in_full(self) -> dict[str, object]:
+        """What the table only rounds."""
+        return {}
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the certificate, whole or not at all."""

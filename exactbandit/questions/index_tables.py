@@ -9,21 +9,22 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from ..base import limits
 from ..base.containers import is_container, read_list
+from ..base.digits import write_rational
 from ..base.errors import InputError, within_limit
 from ..base.exact import Exact
 from ..base.interval import Interval
-from ..base.numbers import Horizon, Number, read_integer, read_probability, read_rational, write_rational
+from ..base.numbers import Horizon, Number, read_integer, read_probability, read_rational
 from ..base.progress import progress
 from ..base.shown import Report
 from ..kernels import one_armed
 from ..kernels.beta import moment_bits
 from ..model.gittins_bounds import gittins_bounds, most_gittins_digits
+from ..model.thompson_chances import Shape
 
 if TYPE_CHECKING:
     from ..display.table import Table
 
 Index = TypeVar("Index")
-Shape = tuple[Fraction, Fraction]
 
 BREAK_EVEN_PLACES = 6
 Shapes: TypeAlias = "Number | Iterable[Number]"
@@ -46,18 +47,9 @@ class IndexTable(Report, dict[Shape, Index]):
         raise KeyError(key)
 
     def table(self) -> Table:
-        from ..display.entries import Cell, Rounded
-        from ..display.latex import Math
-        from ..display.table import Table
+        from ..display.index_grid import index_grid
 
-        def cell(shape: Shape) -> Rounded:
-            text = Rounded(f"{Exact(self._shown[shape]):.{self._places}f}")
-            text.value = self[shape]
-            return text
-
-        rows, columns = list(dict.fromkeys(a for a, _ in self)), list(dict.fromkeys(b for _, b in self))
-        headings: list[Cell] = [Math("a", "a"), (Math("b", "b"), " = ", columns[0]), *columns[1:]]
-        return Table(headings, [[a, *(cell((a, b)) for b in columns)] for a in rows], notes=[self._about])
+        return index_grid(self, self._shown, self._places, self._about)
 
 
 def break_even(a: Shapes, b: Shapes, n: Horizon) -> Exact | IndexTable[Exact]:

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from ..base.errors import InputError, shorten
+from ..base.errors import InputError
 from ..base.exact import Exact, answer
 from ..base.frozen import Frozen
-from ..base.symbols import Scalar, from_sympy, spell
-from ..base.writing import write_scalar
-from ..model.substitution import free_symbols, read_values
+from ..base.symbols import Scalar, from_sympy
 from ..proving.claim import Claim
 from ..proving.line_evidence import map_proof, marks_of
 from ..proving.proof import Proof
@@ -23,6 +20,7 @@ from ..regions.line_scope import require, takes_intervals
 from ..regions.span import Span, sympy_end
 from ..regions.volumes import Volumes
 from .certified import Certified
+from .points import outside_the_domain, read_point
 
 if TYPE_CHECKING:
     import sympy
@@ -45,8 +43,7 @@ class LineSet(Frozen, Certified):
         [self.symbol] = self.symbols
         if not takes_intervals(self.symbol):
             raise InputError(f"{self.symbol}: a set of intervals needs a symbol of which only the sign is assumed")
-        # With a single possible total there is no threshold, and every strategy is optimal for that total too.
-        self.lines = {k: Line(problem) for k, problem in claim.at(claim.horizon) or [(None, self.problem)]}
+        self.lines = {k: Line(problem) for k, problem in claim.goals(claim.horizon).items()}
         self.marks = marks_of(list(self.lines.values()))
         """Whether the strategy is optimal, on the whole real line. None is outside the domain."""
 
@@ -64,18 +61,10 @@ class LineSet(Frozen, Certified):
 
     def contains(self, point: object = None, /, **values: object) -> bool:
         """Whether the strategy is optimal at a point of the domain, as in ``contains(t="1/2")``."""
-        name = spell(self.symbol.name)
-        if point is not None and values:
-            raise InputError(f"values: give {name} once, by name or by position")
-        if point is not None and not isinstance(point, Mapping):
-            point = {name: point}
-        named = read_values(values if point is None else point)
-        if set(named) != {name}:
-            raise InputError(f"values: give a value for {name} alone, got {shorten(', '.join(named)) or 'none'}")
-        if free_symbols([x := named[name]]):
-            raise InputError(f"{name}: must be a number, got {shorten(write_scalar(x))}")
+        named = read_point(self.symbols, point, values)
+        [(name, x)] = named.items()
         if (mark := look_up(self.marks, x, name)) is None:
-            raise InputError(f"{name}: {shorten(write_scalar(x))} is outside the domain of this problem")
+            raise outside_the_domain(named)
         return mark
 
     def __contains__(self, point: object) -> bool:
@@ -116,10 +105,6 @@ class LineSet(Frozen, Certified):
         from ..display.line_tables import set_table
 
         return set_table(self)
-
-    def json(self) -> dict[str, object]:
-        """The table's fields, which state the problem and its domain."""
-        return self.table().json() | {"checked": self.checked, "sha256": self.sha256}
 
     def inline(self) -> Cell:
         from ..display.line_tables import set_inline

@@ -44,15 +44,16 @@ def condition_I(bandit: Model, n: Horizon, utility: ObjectiveLike, fund: Number 
     >>> result.holds, result.failing
     (False, [1])
     """
-    problem = read_problem(bandit, n, read_utility(utility), fund, infinite=True)
+    phi = read_utility(utility)
+    problem = read_problem(bandit, n, phi, fund, infinite=True)
     if not (model := problem.bandit).finite:
         from .infinite_laws import ConditionAtAllFunds
 
         return ConditionAtAllFunds(problem)
-    if not (isinstance(model, Bandit) and model.two_laws):
+    if model.two_laws is None:
         raise InputError("bandit: must have one odd arm among equals, and hypotheses that swap their laws")
-    phi, feldman = read_utility(problem.objective), model.as_feldman()
-    first, second = model.law(0, 0), model.law(0, 1)
+    feldman = model.as_feldman()
+    first, second = model.two_laws
     steps = [x for x in first if first[x] != 0 or second[x] != 0]
     if len(steps) > 1 or steps[0] != 0:
         within_limit("horizon", problem.horizon, MAX_FUNDS, "condition (I) on this bandit")
@@ -88,7 +89,7 @@ def delta(bandit: Model, n: Horizon, utility: ObjectiveLike, fund: Number = 0) -
     >>> delta(Feldman("7/10", "2/5", "3/5"), 1, total)
     3/50
     """
-    return _difference(*_swapped(bandit, n, read_utility(utility), fund), None)
+    return _difference(*_swapped(bandit, n, utility, fund), None)
 
 
 def weighted_delta(
@@ -105,7 +106,7 @@ def weighted_delta(
     pair = read_scalars(weights, "weights")
     if len(pair) != 2 or any(map(is_negative, pair)):
         raise InputError("weights: must be two numbers (t_X, t_Y), neither of them negative")
-    return _difference(*_swapped(bandit, n, read_utility(utility), fund), (pair[0], pair[1]))
+    return _difference(*_swapped(bandit, n, utility, fund), (pair[0], pair[1]))
 
 
 def _difference(problem: Problem, bandit: Bandit, weights: tuple[Scalar, Scalar] | None) -> Value:
@@ -122,7 +123,7 @@ def _difference(problem: Problem, bandit: Bandit, weights: tuple[Scalar, Scalar]
 
 def _swapped(bandit: object, n: object, utility: object, fund: object) -> tuple[Problem, Bandit]:
     """The paper's model: X and Y have the laws F1 and F2 under H1, and F2 and F1 under H2."""
-    problem = read_problem(bandit, n, utility, fund)
+    problem = read_problem(bandit, n, read_utility(utility), fund)
     model = problem.bandit
     if not (isinstance(model, Bandit) and model.arms == 2 and model.two_laws):
         raise InputError("bandit: must have two arms, and two hypotheses that swap their laws")

@@ -15,11 +15,12 @@ from ..base.limits import MAX_POLICY_ROWS
 from ..base.numbers import Horizon, Number
 from ..base.progress import progress
 from ..base.shown import Report, Tabular
+from ..model.arm_names import read_arm
 from ..model.chances import add_scalars
 from ..model.model import Counts, Model, advance
 from ..model.objectives import ObjectiveLike
 from ..model.problem import Problem
-from ..model.state import State, read_arm, read_history, read_outcome
+from ..model.state import State, read_history, read_outcome
 from ..model.strategy import Choice
 from ..rational.layout import Layout
 from ..rational.solved import Solved
@@ -76,15 +77,16 @@ class Decision(Report):
 
     @property
     def posterior(self) -> tuple[Any, ...]:
-        return tuple(tuple(map(answer, p)) if isinstance(p, tuple) else answer(p) for p in self.state.posterior)
+        return tuple(map(answer, self.state.posterior))
 
     @cached_property
     def _entries(self) -> list[int]:
         return self.policy.solution.by_arm(self.counts)
 
-    @property
+    @cached_property
     def arms(self) -> tuple[int, ...]:
-        return tuple(arm for arm, entry in enumerate(self._entries) if entry == max(self._entries))
+        best = max(self._entries)
+        return tuple(arm for arm, entry in enumerate(self._entries) if entry == best)
 
     @cached_property
     def values(self) -> tuple[Exact | sympy.Expr, ...]:
@@ -95,11 +97,12 @@ class Decision(Report):
     @property
     def margin(self) -> Exact | sympy.Expr:
         best, *others = sorted(self._entries, reverse=True)
-        if not others:
+        if not others or best == others[0]:
             return answer(Fraction(0))
         # Each entry was checked against the best one only, so the order of the rest is checked here.
         [second] = self.policy.solution.coding.best([[entry] for entry in others])
-        return answer(add_scalars([self.values[self._entries.index(best)], -self.values[self._entries.index(second)]]))
+        # A coding is linear, and has room for the difference of two entries.
+        return answer(self.policy.solution.value(best - second, self.counts))
 
     def after(self, arm: int | str, payoff: Number) -> Decision | None:
         """The state after one more pull, or None if that pull is the last or that payoff cannot occur."""

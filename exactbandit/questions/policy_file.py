@@ -5,21 +5,22 @@ from __future__ import annotations
 import json
 import os
 from fractions import Fraction
-from pathlib import Path
 from typing import Any
 
 from ..base.enclosures import sign
 from ..base.errors import InputError
 from ..base.expressions import read_scalar
-from ..base.files import write_text
+from ..base.files import read_path, write_text
 from ..base.symbols import Scalar
 from ..base.writing import write_scalar
 from ..model.bandit import Bandit
 from ..model.beta_bandit import BetaBandit
 from ..model.feldman_bandit import Feldman
+from ..model.model import flattened
 from ..model.objective import Objective
-from ..model.objectives import Discounted, TabulatedReward, best_arm_pulls, correct_selection, discounted
+from ..model.objectives import Discounted, best_arm_pulls, correct_selection, discounted
 from ..model.problem import Problem
+from ..model.reward import TabulatedReward
 from ..model.serial import read_written_bandit, write_bandit
 from ..model.utilities import AtLeast, Tabulated, Written, total
 from ..rational.solution import Solution
@@ -49,11 +50,9 @@ class SavedPolicy:
     """What a file claims, which is not to be believed before ``confirm``."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        if not isinstance(path, str | os.PathLike):
-            raise InputError(f"path: expected the name of a file, got {type(path).__name__}")
-        self.path = path
+        self.path, file = path, read_path(path, "path")
         try:
-            saved = json.loads(Path(path).read_bytes())
+            saved = json.loads(file.read_bytes())
             if saved["format"] == "exactbandit policy 1":
                 saved = _from_version_1(saved)
             if saved["format"] != FORMAT:
@@ -72,11 +71,12 @@ class SavedPolicy:
 
     def confirm(self, solution: Solution) -> None:
         if not self._has_value(solution.optimum):
-            raise InputError(f"path: in {self.path}, the field 'value' is wrong for the problem that the file states")
+            raise self._wrong("value")
         if self.decisions != _decisions(solution):
-            raise InputError(
-                f"path: in {self.path}, the field 'decisions' is wrong for the problem that the file states"
-            )
+            raise self._wrong("decisions")
+
+    def _wrong(self, field: str) -> InputError:
+        return InputError(f"path: in {self.path}, the field '{field}' is wrong for the problem that the file states")
 
     def _has_value(self, value: Scalar) -> bool:
         if self.value == write_scalar(value):
@@ -122,7 +122,7 @@ def _write_objective(solution: Solution) -> dict[str, Any]:
         return {"kind": "discounted", **({"discount": weights[0]} if objective.geometric else {"weights": weights})}
     final = (counts for pulls in solution.induction.blocks[-1] for counts in solution.layout.counts(pulls))
     rows = [
-        [[count for row in counts for count in row], _written(objective.worths(problem, counts)[0])]
+        [flattened(counts), _written(objective.worths(problem, counts)[0])]
         for counts in final
         if any(problem.bandit.weights(counts))
     ]

@@ -7,16 +7,18 @@ import os
 from dataclasses import dataclass
 from fractions import Fraction
 
+from ..base.digits import write_rational
 from ..base.errors import InputError, within_limit
 from ..base.files import write_text
 from ..base.limits import MAX_PRISM_HORIZON, MAX_PRISM_STATES
-from ..base.numbers import Horizon, Number, write_rational
+from ..base.numbers import Horizon, Number
 from ..base.numerators import clear_denominators
 from ..base.symbols import Scalar
 from ..model.bandit import Bandit
 from ..model.beta_bandit import BetaBandit
+from ..model.chances import all_rational
 from ..model.feature import Feature
-from ..model.model import Model
+from ..model.model import Model, flattened
 from ..model.objectives import Discounted, ObjectiveLike
 from ..model.problem import Problem
 from ..rational.layout import Layout
@@ -66,14 +68,10 @@ def to_prism(
     query = f'R{{"utility"}}max=? [ C<={horizon + 1} ]'
     if shift:
         query = f"({query}) - {_number(shift)}"
-    negative = any(": (-" in line or "*(-" in line for line in rewards)
-    lines = [
-        f"// V is the value of {query}",
-        *(
-            ["// Some rewards are negative, which suits Storm. For PRISM, export with nonnegative=True."]
-            if negative
-            else []
-        ),
+    lines = [f"// V is the value of {query}"]
+    if any(": (-" in line or "*(-" in line for line in rewards):
+        lines.append("// Some rewards are negative, which suits Storm. For PRISM, export with nonnegative=True.")
+    lines += [
         "// cA_I counts the pulls of arm A that gave its I-th payoff, and pA_I is the chance of one more.",
         "mdp",
         "",
@@ -102,7 +100,7 @@ def _rewards(problem: Problem, counters: list[str], unit: int, raised: bool) -> 
         final = {f"total = {total * unit}": value for total, value in problem.utilities.items()}
     else:
         final = _final_rewards(problem, counters)
-    if not all(isinstance(value, Fraction) for value in final.values()):
+    if not all_rational(final.values()):
         raise InputError("utility: the PRISM export needs rational values")
     shift = -min(Fraction(0), *final.values()) if raised else Fraction(0)
     return [f"  [stop] {guard} : {_number(value + shift)};" for guard, value in final.items()], shift
@@ -133,8 +131,7 @@ def _final_rewards(problem: Problem, counters: list[str]) -> dict[str, Scalar]:
     rewards = {}
     for counts in layout.final_counts(n):
         if weight := bandit.weight(counts):
-            flat = (count for row in counts for count in row)
-            guard = " & ".join(f"{name} = {count}" for name, count in zip(counters, flat, strict=True))
+            guard = " & ".join(f"{name} = {count}" for name, count in zip(counters, flattened(counts), strict=True))
             rewards[guard] = problem.reward(counts) / weight
     return rewards
 

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..base.enclosures import sign
 from ..base.errors import InputError, shorten
 from ..base.exact import Exact
 from ..base.expressions import read_scalar
 from ..base.frozen import Frozen
-from ..base.numbers import Number, read_probability
+from ..base.numbers import Number
 from ..base.progress import progress
-from ..base.symbols import Scalar, spell
-from ..base.writing import write_scalar
+from ..base.symbols import Scalar, by_name
+from ..model.chances import all_rational
 from ..model.problem import Problem
+from ..model.strategies import optimal
 from ..model.substitution import free_symbols, read_values
 from ..proving.claim import Claim
 from ..proving.proof import Proof
@@ -28,8 +29,9 @@ from ..regions.subdivision.ground import Ground
 from ..regions.subdivision.simplices import Region
 from ..regions.volumes import Volumes
 from .certified import Certified
-from .subdivided import DEFAULT_BUDGET, by_the_main_theorem, certificate, read_work, require_real_symbols
-from .values import optimal_value, value
+from .points import outside_the_domain, read_point
+from .subdivided import by_the_main_theorem, certificate, read_work, require_real_symbols
+from .values import value_of
 
 if TYPE_CHECKING:
     import sympy
@@ -59,13 +61,6 @@ class Patch(NamedTuple):
         return [tuple(map(Exact, point)) for point in points if point is not None]
 
 
-def region_map(
-    problem: Problem, thresholds: bool = False, decided: Number = Fraction(99, 100), budget: Number = DEFAULT_BUDGET
-) -> RegionMap:
-    """Cut the domain until that share of it is decided, or about `budget` seconds of work are spent."""
-    return RegionMap(Claim(problem, thresholds), read_probability(decided, "decided"), budget)
-
-
 class _Drawn(NamedTuple):
     patches: tuple[Patch, ...]
     volumes: Volumes
@@ -75,7 +70,8 @@ class _Drawn(NamedTuple):
 class RegionMap(Frozen, Certified):
     """Regions on which a strategy is proved optimal, or proved not to be, and an open part between them.
 
-    They are worked out when first needed, which `contains` and the exact condition never do.
+    The domain is cut until the share `decided` of it is settled, or about `budget` seconds of work are spent. That
+    waits until the regions are needed, as they never are for `contains` or the exact condition.
     """
 
     def __init__(self, claim: Claim, decided: Fraction, budget: Number) -> None:
@@ -85,7 +81,7 @@ class RegionMap(Frozen, Certified):
             raise InputError(_NO_VOLUME)
         self.claim, self.problem, self.symbols = claim, problem, problem.symbols
         self.decided, self._budget = decided, budget
-        self._goals = [goal for _, goal in claim.at(claim.horizon)] or [problem]
+        self._goals = list(claim.goals(claim.horizon).values())
         game = Game(self._goals)
         self._ground = Ground.of(game, exact=True, triangles=len(self.symbols) == 2 and not game.blind)
         self.box = tuple(game.box)
@@ -121,29 +117,12 @@ class RegionMap(Frozen, Certified):
 
     def contains(self, point: object = None, /, **values: object) -> bool:
         """Whether the strategy is optimal at a point of the domain. It is exact in the open part too."""
-        named = self._read_point(point, values)
+        named = read_point(self.symbols, point, values)
         if not self.problem.admits(named):
-            shown = ", ".join(f"{name} = {write_scalar(x)}" for name, x in named.items())
-            raise InputError(f"values: {shorten(shown)} is outside the domain of this problem")
-        coordinates = [named[spell(symbol.name)] for symbol in self.symbols]
-        if all(isinstance(x, Fraction) for x in coordinates):
-            return loss_at(self._ground.program, tuple(coordinates)) == 0
+            raise outside_the_domain(named)
+        if all_rational(named.values()):
+            return loss_at(self._ground.program, tuple(named.values())) == 0
         return all(sign(_loss(goal.subs(named)), "values") == 0 for goal in self._goals)
-
-    def _read_point(self, point: object, values: Mapping[str, object]) -> dict[str, Scalar]:
-        names = [spell(symbol.name) for symbol in self.symbols]
-        if isinstance(point, tuple | list) and len(point) == len(names):
-            point = dict(zip(names, point, strict=True))
-        if point is not None and (values or not isinstance(point, Mapping)):
-            raise InputError(f"values: give {', '.join(names)} once, by name, as a dict or as a tuple in that order")
-        named = read_values(values if point is None else point)
-        if set(named) != set(names):
-            raise InputError(
-                f"values: give a value for each of {', '.join(names)}, got {shorten(', '.join(named)) or 'none'}"
-            )
-        if free_symbols(named.values()):
-            raise InputError("values: must be numbers")
-        return named
 
     def __contains__(self, point: object) -> bool:
         return self.contains(point)
@@ -168,7 +147,7 @@ class RegionMap(Frozen, Certified):
         from ..display.map_plot import plot_map
 
         named = read_values(values)
-        if unknown := set(named) - {spell(symbol.name) for symbol in self.symbols}:
+        if unknown := set(named) - set(by_name(self.symbols)):
             raise InputError(f"values: {shorten(min(unknown))} is not among the symbols {self.symbols}")
         if len(self.symbols) - len(named) != 2 or free_symbols(named.values()):
             raise InputError(f"values: a map shows two symbols; give numbers for all but two of {self.symbols}")
@@ -187,16 +166,13 @@ class RegionMap(Frozen, Certified):
 
         return map_inline(self)
 
-    def json(self) -> dict[str, Any]:
-        """The table's fields, and the exact volumes as text."""
-        volumes = {name: str(share) for name, share in self.volumes._asdict().items()}
-        return self.table().json() | {"volumes": volumes, "checked": self.checked, "sha256": self.sha256}
+    def _in_full(self) -> dict[str, object]:
+        return {"volumes": {name: str(share) for name, share in self.volumes._asdict().items()}}
 
 
 def _loss(problem: Problem) -> Scalar:
     """V - W where a parameter is irrational."""
     import sympy
 
-    bandit, n, objective, fund = problem.bandit, problem.horizon, problem.objective, problem.fund
-    best, own = optimal_value(bandit, n, objective, fund), value(bandit, problem.strategy, n, objective, fund)
+    best, own = value_of(replace(problem, strategy=optimal)), value_of(problem)
     return read_scalar(sympy.sympify(best) - sympy.sympify(own), "values")

@@ -31,11 +31,7 @@ def certificate(claim: Claim, assertion: Header, roots: Sequence[Node], work: in
 def by_the_main_theorem(claim: Claim) -> Proof | None:
     """A proof by cells that nothing is ever lost. Subdivision would not close along such a claim's curved walls."""
     for method in by_cells.AS_ASKED, by_cells.RESTATED, by_cells.THROUGH_TOTALS:
-        if (
-            claim.problem.features in method.knows
-            and method.applies(claim)
-            and 0 < claim.horizon <= method.longest(claim)
-        ):
+        if method.takes(claim) and 0 < claim.horizon <= method.longest(claim):
             return method.decide(claim, Resources()) or None
     return None
 

@@ -12,7 +12,8 @@ from ..model.objectives import ObjectiveLike
 from ..model.problem import Problem
 from ..model.strategies import StrategyLike
 from ..rational import bounds, optimum, played
-from .arguments import Rates, answer_in_domain, default_digits, read_digits, read_problem
+from .arguments import Rates, default_digits, read_digits, read_problem
+from .fund_domain import answer_in_domain
 
 if TYPE_CHECKING:
     import sympy

@@ -9,10 +9,9 @@ from ..base.numbers import Horizon, Number, read_probability
 from ..model.model import Model
 from ..model.objectives import ObjectiveLike
 from ..model.strategies import StrategyLike
-from ..proving.claim import Claim
 from ..proving.resources import read_budget
 from ..regions.line_scope import capped
-from .arguments import read_play
+from .arguments import read_claim
 from .subdivided import DEFAULT_BUDGET
 
 if TYPE_CHECKING:
@@ -42,8 +41,7 @@ def where_optimal(
     >>> sympy.sympify(region), region.contains(t="4/5")
     (Union(Interval(0, sqrt(4209)/90), Interval(73/90, 1)), False)
     """
-    # A fund only renames the thresholds.
-    claim = Claim(read_play(bandit, strategy, n, None, utility, 0 if utility is None else fund), utility is None)
+    claim = read_claim(bandit, strategy, n, utility, fund)
     share, seconds = read_probability(decided, "decided"), read_budget(budget)
     symbols = capped(claim.problem).symbols
     if not symbols:
@@ -52,9 +50,9 @@ def where_optimal(
             "with numbers alone, use prove or compare"
         )
     if len(symbols) > 1:
-        from .region_map import region_map
+        from .region_map import RegionMap
 
-        return region_map(claim.problem, claim.thresholds, share, seconds)
+        return RegionMap(claim, share, seconds)
     from .line_set import LineSet
 
     return LineSet(claim)

@@ -6,15 +6,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ..base.digits import write_rational
 from ..base.errors import InputError, UndecidedError, within_limit
 from ..base.exact import Exact
 from ..base.frozen import Frozen
 from ..base.limits import MAX_WORST_CASE_DIGITS
-from ..base.numbers import Horizon, Number, read_integer, write_rational
+from ..base.numbers import Horizon, Number, read_integer
 from ..base.progress import progress
-from ..base.symbols import spell, symbol
+from ..base.symbols import symbol
 from ..model.chances import add_scalars
 from ..model.model import BERNOULLI, Model, read_bandit
 from ..model.objectives import ObjectiveLike
@@ -30,11 +31,10 @@ from ..regions import line_scope
 from ..regions.subdivision.rounding import as_exact, rounded_down, rounded_up
 from .arguments import read_problem, read_rates
 from .certified import Certified
+from .points import NamedPoint
 from .subdivided import DEFAULT_BUDGET, by_the_main_theorem, certificate, read_work, require_real_symbols
 
 if TYPE_CHECKING:
-    import sympy
-
     from ..base.symbols import Scalar
     from ..display.entries import Cell
     from ..display.table import Table
@@ -43,14 +43,6 @@ if TYPE_CHECKING:
 
 _SHORT_BITS = 128  # a longer loss is rounded down in the certificate
 _REPLAYED_LINE = 5  # the longest horizon at which an answer along a line is checked before it is returned
-
-
-class NamedPoint(dict["sympy.Symbol", Exact]):
-    """A number for each symbol. The symbol's name serves as a key too."""
-
-    def __missing__(self, key: object) -> Exact:
-        named = {spell(own.name): value for own, value in self.items()}
-        return named[spell(str(key))]
 
 
 class WorstCase(Frozen, Certified):
@@ -78,11 +70,9 @@ class WorstCase(Frozen, Certified):
 
         return worst_inline(self)
 
-    def json(self) -> dict[str, Any]:
-        """The table's fields, and the answer with exact numbers as text."""
+    def _in_full(self) -> dict[str, object]:
         point = {str(own): str(value) for own, value in self.point.items()}
-        answer = {"low": str(self.low), "high": str(self.high), "point": point, "converged": self.converged}
-        return self.table().json() | answer | {"checked": self.checked, "sha256": self.sha256}
+        return {"low": str(self.low), "high": str(self.high), "point": point, "converged": self.converged}
 
 
 def worst_case(

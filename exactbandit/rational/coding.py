@@ -8,8 +8,8 @@ from typing import Any
 
 from ..base.enclosures import SIGN_BITS, enclose, linear_form
 from ..base.errors import InputError, UndecidedError, shorten
-from ..base.expressions import Scalar, to_sympy
 from ..base.numerators import clear_denominators, common_denominator
+from ..base.symbols import Scalar, to_sympy
 from ..model.chances import add_scalars
 from ..model.substitution import has_unknowns
 from .induction import greatest

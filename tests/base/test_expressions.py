@@ -14,7 +14,8 @@ import pytest
 import sympy
 
 from exactbandit.base.errors import InputError, LimitError
-from exactbandit.base.expressions import read_function, read_scalar, read_scalars, symbol, to_sympy
+from exactbandit.base.expressions import read_function, read_scalar, read_scalars
+from exactbandit.base.symbols import symbol, to_sympy
 from exactbandit.display.latex import math
 
 alpha, beta = sympy.symbols("alpha beta")

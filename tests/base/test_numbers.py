@@ -17,12 +17,13 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
+from exactbandit.base.digits import write_rational
 from exactbandit.base.errors import InputError, LimitError, within_limit
 from exactbandit.base.exact import Exact
 from exactbandit.base.expressions import read_scalar
 from exactbandit.base.floats import _nearest_float
 from exactbandit.base.limits import MAX_DIGITS
-from exactbandit.base.numbers import read_integer, read_probability, read_rational, write_rational
+from exactbandit.base.numbers import read_integer, read_probability, read_rational
 
 FLOATS = [float, np.float64, np.float32, np.float16, np.longdouble, gmpy2.mpfr, mpmath.mpf, sympy.Float]
 READERS = [read_rational, read_probability, read_scalar]

@@ -18,7 +18,9 @@ from hypothesis import strategies as st
 
 from exactbandit.base.errors import InputError
 from exactbandit.base.exact import Exact
-from exactbandit.base.expressions import read_rational, read_scalar, to_sympy
+from exactbandit.base.expressions import read_scalar
+from exactbandit.base.numbers import read_rational
+from exactbandit.base.symbols import to_sympy
 from exactbandit.display.decimals import decimal
 from exactbandit.display.entries import plain
 from exactbandit.display.latex import math

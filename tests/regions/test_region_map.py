@@ -97,7 +97,7 @@ def test_plots_mark_the_open_part_and_slice_further_symbols():
     [
         (lambda region: region.contains(alpha="1/2"), "a value for each of alpha, beta"),
         (lambda region: region.contains(alpha=2, beta=0), "outside the domain"),
-        (lambda region: region.contains(alpha="t", beta=0), "must be numbers"),
+        (lambda region: region.contains(alpha="t", beta=0), "must be a number"),
         (lambda region: region.contains("1/2"), "as a dict or as a tuple"),
         (lambda region: region.plot(gamma=1), "not among the symbols"),
         (bool, "neither true nor false"),

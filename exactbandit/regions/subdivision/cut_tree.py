@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
 
-from ...base.numbers import write_rational
+from ...base.digits import write_rational
 from .simplices import Cut, Region
 
 Mark: TypeAlias = Literal["within", "loses", "open"]

@@ -5,20 +5,18 @@ from __future__ import annotations
 import os
 from concurrent.futures import Executor
 
-from ..base.errors import InputError, UndecidedError
-from ..base.expressions import read_scalar
-from ..base.numbers import Horizon, Number, read_integer, read_rational, write_rational
-from ..model.model import Model, read_bandit
-from ..model.objectives import ObjectiveLike, read_objective
-from ..model.problem import Problem
-from ..model.rule_probe import probe_rule
-from ..model.strategies import Optimal, StrategyLike, myopic, read_strategy, split_opening
-from ..model.utilities import total
-from .checkpoints import Checkpoints
-from .claim import Claim
-from .methods import decide
-from .proof import Proof
-from .resources import PROOF_BUDGET, read_resources
+from ..base.errors import UndecidedError
+from ..base.numbers import Horizon, Number
+from ..model.model import Model
+from ..model.objectives import ObjectiveLike
+from ..model.strategies import StrategyLike, myopic
+from ..proving.checkpoints import Checkpoints
+from ..proving.claim import Claim
+from ..proving.methods import decide
+from ..proving.proof import Proof
+from ..proving.resources import PROOF_BUDGET, read_resources
+from ..proving.verdicts import undecided
+from .arguments import read_claim
 
 
 def prove(
@@ -50,30 +48,12 @@ def prove(
     >>> witness.n, witness.value, witness.better_value
     (2, 231/500, 27/50)
     """
-    claim = _read_claim(bandit, horizon, strategy, utility, fund, within)
+    claim = read_claim(bandit, strategy, horizon, utility, fund, within, infinite=True)
     try:
         proof = decide(claim, read_resources(executor, workers, checkpoint, budget))
     except UndecidedError as error:
-        return Proof.undecided(f"{error}.")
+        return undecided(claim, [f"{error}."])
     return proof.noting(*_names(claim, proof))
-
-
-def _read_claim(
-    bandit: object, horizon: Horizon, strategy: object, utility: object, fund: Number, within: Number
-) -> Claim:
-    model, n = read_bandit(bandit, infinite=True), read_integer(horizon, "horizon", minimum=0)
-    rule, start, loss = read_strategy(strategy), read_scalar(fund, "fund"), read_rational(within, "within")
-    if loss < 0:
-        raise InputError(f"within: must be at least 0, got {write_rational(loss)}")
-    if utility is None:
-        if isinstance(then := split_opening(rule)[1], Optimal):
-            then.goal(None)  # a strategy for each threshold would not be one strategy
-        problem = Problem(model, n, total, strategy=rule)  # a fund only renames the thresholds
-    else:
-        problem = Problem(model, n, read_objective(utility), start, rule)
-    problem.check_assumptions()
-    probe_rule(problem)
-    return Claim(problem, utility is None, loss)
 
 
 def _names(claim: Claim, proof: Proof) -> list[str]:
