@@ -83,7 +83,9 @@ class Arrays(Ring):
             return int.from_bytes(np.packbits(marks).data)
 
         def points(bits: int) -> NDArray[np.int64]:
-            return np.flatnonzero(np.unpackbits(np.frombuffer(bits.to_bytes((self.size + 7) // 8), np.uint8)))
+            return np.flatnonzero(
+                np.unpackbits(np.frombuffer(bits.to_bytes((self.size + 7) // 8), np.uint8)).view(bool)
+            )
 
         where = cache(lambda test: mask(self.holds(test)))
         index, left = np.full(self.size, -1), mask(np.ones(self.size, dtype=bool))

@@ -52,7 +52,7 @@ class Inequality(Test):
         return Inequality(left, right, self.op, put(self.times))
 
     def margin(self, ring: Ring) -> Any:
-        left, right = (prod(ring(factor) ** power for factor, power in side) for side in (self.left, self.right))
+        left, right = (prod(ring.power(factor, power) for factor, power in side) for side in (self.left, self.right))
         return ring(self.times) * (left - right)
 
     @cached_property

@@ -32,6 +32,13 @@ class Ring(Embedding):
     def _embed(self, item: Scalar | Form) -> Any:
         return item.value(self) if isinstance(item, Form) else super()._embed(item)
 
+    def power(self, scalar: Scalar, exponent: int) -> Any:
+        """It is remembered, since hundreds of tests are products of the same few powers."""
+        key = scalar, exponent
+        if key not in self._known:
+            self._known[key] = self(scalar) ** exponent
+        return self._known[key]
+
     def evaluate(self, polynomial: flint.fmpq_mpoly, values: Sequence[Any]) -> Any:
         """A polynomial at elements of the ring."""
         degrees = zip(values, polynomial.degrees(), strict=False)

@@ -10,6 +10,7 @@ from gmpy2 import mpq, mpz
 from subdivision_problems import ASSUMPTIONS, trial
 
 import exactbandit as eb
+from exactbandit.model.problem import Problem
 from exactbandit.proving.claim import Claim
 from exactbandit.questions.region_map import RegionMap
 from exactbandit.regions.subdivision.estimate import along_a_plane, estimate, loss_at
@@ -60,6 +61,27 @@ def test_bounds_hold_on_regions_of_every_size(seed):
         for _ in range(3):
             edges = list(region.edges())
             region = draw.choice(region.sides(along_a_plane(region, edges, ground.planes) or draw.choice(edges)))
+
+
+@pytest.mark.parametrize("ties", ["first", "last", "even"])
+@pytest.mark.parametrize(
+    "bandit", [eb.Bandit([["a", "a", "1/2"], ["c", "c", "1 - a"]], "1/3"), eb.BetaBandit([("a", "b"), (2, 1)])]
+)
+def test_a_choice_that_was_clear_on_a_larger_region_is_the_one_found_afresh(bandit, ties):
+    ground = Ground.of(Game([Problem(bandit, 3, eb.total, strategy=eb.Myopic(ties=ties))]), exact=False)
+    draw, inherited = random.Random(0), 0
+    for _ in range(6):
+        region, clear = draw.choice(ground.roots()).region, {}
+        for _ in range(10):
+            heir, fresh = Survey(ground.program, region, clear), Survey(ground.program, region)
+            for state in range(len(ground.program.leads)):
+                assert heir.choices(state, heir.live) == fresh.choices(state, fresh.live)
+            assert (heir.walls, heir.work) == (fresh.walls, fresh.work)
+            inherited += len(clear)
+            region, clear = draw.choice(region.sides(draw.choice(list(region.edges())))), heir.clear
+            if not Survey(ground.program, region).live:
+                break
+    assert inherited
 
 
 @pytest.mark.parametrize("seed", seeds(100_001, 12))

@@ -135,6 +135,8 @@ def test_a_large_answer_says_that_it_is_not_yet_checked(tmp_path):
         (lambda: eb.worst_case(EVEN, eb.Optimal(eb.at_least(1)), 2, eb.total), "reads the posterior"),
         (lambda: eb.worst_case(EVEN, eb.ucb, 2, "sqrt(x)"), r"utility: .* got sqrt\(2\)"),
         (lambda: eb.worst_case(eb.Feldman("1/(1+t)"), eb.ucb, 2, eb.total), "bandit: subdivision needs polynomials"),
+        (lambda: eb.worst_case(EVEN, eb.ucb, 2, eb.discounted("sqrt(d)")), r"utility: .* got sqrt\(d\)"),
+        (lambda: eb.worst_case(eb.Feldman("sqrt(t)"), eb.ucb, 2, eb.total), r"bandit: .* got sqrt\(t\)"),
         (lambda: eb.worst_case(EVEN, eb.ucb, 10**6, lambda x: x), "at most 23 would fit"),
         (lambda: eb.worst_case(EVEN, eb.ucb, 2, eb.total, digits=0), "digits"),
         (lambda: eb.worst_case(EVEN, eb.ucb, 2, eb.total, digits=31), "at most 30 would fit"),

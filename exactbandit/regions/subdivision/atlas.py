@@ -12,7 +12,7 @@ from .estimate import along_a_plane, longest_edge
 from .ground import Ground
 from .hugging import Strip, strip_around
 from .loss_bounds import by_case
-from .survey import Survey
+from .survey import Clear, Survey
 
 
 class Atlas:
@@ -29,13 +29,13 @@ class Atlas:
         self.work = 0
         self.volumes: dict[Mark, Fraction] = dict.fromkeys(("within", "loses", "open"), Fraction(0))
         self.outside: set[Node] = set()
-        self._waiting: list[tuple[float, int, Node, Strip | None]] = []
+        self._waiting: list[tuple[float, int, Node, Strip | None, Clear]] = []
         self._order = count()
         for root in roots:
             self._assess(root)
 
-    def _assess(self, node: Node) -> None:
-        survey = Survey(self.program, node.region)
+    def _assess(self, node: Node, around: Clear | None = None) -> None:
+        survey = Survey(self.program, node.region, around)
         if not survey.live & survey.slots.interior:
             self.outside.add(node)
         else:
@@ -43,7 +43,9 @@ class Atlas:
                 node.mark = "within" if self._optimal else _mark(survey)
             self.volumes[node.mark] += node.share
             if node.mark == "open":
-                heapq.heappush(self._waiting, (-float(node.share), next(self._order), node, _strip(survey)))
+                heapq.heappush(
+                    self._waiting, (-float(node.share), next(self._order), node, _strip(survey), survey.clear)
+                )
         self.work += survey.work
 
     def steps(self, decided: Fraction, budget: int) -> Iterator[None]:
@@ -51,14 +53,14 @@ class Atlas:
         while (
             self._waiting and self.work < budget and self.volumes["open"] > (1 - decided) * sum(self.volumes.values())
         ):
-            *_, node, strip = heapq.heappop(self._waiting)
+            *_, node, strip, clear = heapq.heappop(self._waiting)
             edges = list(node.region.edges())
             plane = along_a_plane(node.region, edges, self.planes)
             cut = plane or longest_edge(self.program, node.region, edges)
             assert cut is not None
             self.volumes["open"] -= node.share
             for side in strip.cut(node) if strip and not plane else node.split(cut):
-                self._assess(side)
+                self._assess(side, clear)
             yield
 
 

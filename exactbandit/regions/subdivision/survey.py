@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from gmpy2 import mpz
 
@@ -16,6 +16,9 @@ from .slots import Degrees, Faces
 from .work import work
 
 ZERO = mpz(0)
+
+Clear: TypeAlias = dict[int, Sequence[int]]
+"""The arms that a leader pulls, in the states where no two different scores meet anywhere on the closed region."""
 
 
 class Choice(NamedTuple):
@@ -36,8 +39,10 @@ class Curve(NamedTuple):
 class Survey:
     """What is known of a region before any recursion: its forms, and where the domain may meet it."""
 
-    def __init__(self, program: Program, region: Region) -> None:
+    def __init__(self, program: Program, region: Region, around: Clear | None = None) -> None:
+        """`around` is what was `clear` on a region that holds this one."""
         self.program, self.region = program, region
+        self.clear: Clear = dict(around or {})
         self.forms = Forms(program.table, region)
         self.packing, self.slots = self.forms.packing, self.forms.slots
         self._choices: dict[tuple[int, Faces], list[Choice]] = {}
@@ -85,21 +90,27 @@ class Survey:
         return self._choices[state, live]
 
     def _leaders(self, state: int, live: Faces, ties: str) -> list[Choice]:
+        if state in self.clear:
+            return [Choice(self.clear[state], live)]
         numbers = self.program.leads[state]
         degrees = self.program.table.degrees[numbers[0]]
         scores = [ZERO, *map(self.forms.one, numbers)]
         classes = [[arm for arm, own in enumerate(scores) if own == score] for score in dict.fromkeys(scores)]
         if ties != "even":
             classes = sorted([arms[0 if ties == "first" else -1]] for arms in classes)
-        unbeaten = [live] * len(classes)
+        unbeaten, every_face, is_clear = [live] * len(classes), self.slots.every_face, True
         for a, b in combinations(range(len(classes)), 2):
             lead = scores[classes[a][0]] - scores[classes[b][0]]
             ahead, behind = self.signs(lead, degrees)
             if ahead and behind:
                 self.walls.append(Curve(state, lead, degrees))
+            is_clear &= (ahead, behind) in ((every_face, 0), (0, every_face))
             unbeaten[a] &= ahead if ties == "last" else ahead | ~behind
             unbeaten[b] &= behind if ties == "first" else behind | ~ahead
-        return [Choice(arms, faces) for arms, faces in zip(classes, unbeaten, strict=True) if faces]
+        choices = [Choice(arms, faces) for arms, faces in zip(classes, unbeaten, strict=True) if faces]
+        if is_clear:
+            self.clear[state] = choices[0].arms
+        return choices
 
     @property
     def work(self) -> int:
