@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..base.symbols import Scalar
 from ..base.writing import write_scalar
-from ..regions.multivariate import Range
+from ..regions.box import Range
 from ..regions.subdivision.simplices import Region
 from .figures import COLOURS, TINTS, axes, literal, symbol_label
 from .subdivision_tables import percents

@@ -60,7 +60,7 @@ class Test(ABC):
         """The test without its wall."""
         if self.op == "==":
             return False
-        return replace(self, op=self.op.replace(">=", ">"))  # type: ignore[type-var]
+        return replace(self, op="!=" if self.op == "!=" else ">")  # type: ignore[type-var]
 
     def closure(self) -> Self | bool:
         """A test that holds at every limit of points where this one does."""

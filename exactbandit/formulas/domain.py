@@ -12,7 +12,7 @@ import sympy
 
 from ..base.errors import InputError, shorten
 from ..base.numerators import to_fraction
-from ..base.symbols import Scalar, spell, to_sympy
+from ..base.symbols import Scalar, by_name, spell, to_sympy
 from ..base.writing import write_scalar
 from ..model.condition import Condition, assumed_signs
 from ..model.problem import Problem
@@ -145,7 +145,7 @@ class Domain:
 
     def namesakes(self, scalars: Iterable[Scalar]) -> Point:
         """For each symbol in the scalars that has the name of a different one here, that one."""
-        own = {spell(symbol.name): symbol for symbol in self.symbols}
+        own = by_name(self.symbols)
         symbols = {symbol for scalar in scalars for symbol in to_sympy(scalar).free_symbols}
         return {s: own[spell(s.name)] for s in symbols if own.get(spell(s.name), s) != s}
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from functools import cache
 
 from sympy.core.function import AppliedUndef
@@ -23,14 +22,15 @@ from .trees import Point, Tree
 
 def _is_nonzero(tree: Tree, scalars: list[Scalar], point: Point) -> bool:
     """True only if the tree has a value at the point, and that is not zero."""
-    with suppress(InputError, UndecidedError):  # it may divide by zero there, or be too near zero to tell
+    try:
         ring = AtPoint(scalars, point)
         value = ring(tree)
         # The values of an unknown function at distinct rational numbers can be anything.
         if all(isinstance(g, AppliedUndef) and all(x.is_Rational for x in g.args) for g in ring.generators):
             return not ring.is_zero(value)
         return ring.sign(value) != 0
-    return False
+    except (InputError, UndecidedError):  # it divides by zero there, or is too near zero to tell
+        return False
 
 
 def written_alike(first: Tree, second: Tree) -> bool:

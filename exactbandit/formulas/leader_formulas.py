@@ -14,6 +14,7 @@ from ..base.limits import MAX_LEADER_HORIZON, MAX_THIN_LEADER_HORIZON
 from ..base.symbols import Scalar
 from ..cells.forced_openings import Openings
 from ..cells.orders import possible_orders
+from ..model.chances import all_rational
 from .algebra import Constant
 from .chamber import Chamber
 from .chamber_values import ChamberValues
@@ -42,7 +43,7 @@ class Leading:
 
     @property
     def numeric(self) -> bool:
-        return all(isinstance(weight, Fraction) for weight in self.weights)
+        return all_rational(self.weights)
 
     def frames(self) -> list[Frame]:
         # With two arms, swapping alpha with beta and the weights with each other gives the same bandit.

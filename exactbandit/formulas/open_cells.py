@@ -68,7 +68,7 @@ def open_cells(ring: Polynomials, polytope: Polytope, walls: Iterable[flint.fmpq
             return None
         below = [wall for wall in left if wall.degrees()[variable] <= 0]
         for wall in own:
-            ends = (wall.subs({variable: to_flint(end)}) for end in box[variable] if not isinstance(end, float))  # type: ignore[arg-type]
+            ends = (wall.subs({variable: to_flint(end)}) for end in box[variable] if not isinstance(end, float))
             below += [_leading(wall, variable), wall.discriminant(variable), *ends]
         below += [first.resultant(second, variable) for first, second in progress(list(combinations(own, 2)), "walls")]
         left = crossing(below)

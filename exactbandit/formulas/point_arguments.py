@@ -7,17 +7,17 @@ import sympy
 from ..base.containers import read_table
 from ..base.errors import InputError, shorten
 from ..base.numbers import read_integer
-from ..base.symbols import Scalar, spell
+from ..base.symbols import Scalar, by_name, spell
 from ..model.substitution import read_values
 from .domain import Domain
 from .trees import Point, Substitution
 
 
 def _read_symbol(where: Domain, key: object, name: str) -> sympy.Symbol:
-    by_name = {spell(symbol.name): symbol for symbol in where.symbols}
-    if not isinstance(key, str | sympy.Symbol) or spell(str(key)) not in by_name:
-        raise InputError(f"{name}: {shorten(str(key))} is not among the symbols ({', '.join(by_name) or 'none'})")
-    return by_name[spell(str(key))]
+    known = by_name(where.symbols)
+    if not isinstance(key, str | sympy.Symbol) or spell(str(key)) not in known:
+        raise InputError(f"{name}: {shorten(str(key))} is not among the symbols ({', '.join(known) or 'none'})")
+    return known[spell(str(key))]
 
 
 def _pairs(arguments: Sequence[object]) -> Sequence[object]:

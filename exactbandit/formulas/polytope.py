@@ -17,7 +17,7 @@ from operator import mul
 import flint
 
 from ..base.numerators import clear_denominators, to_fraction
-from ..regions.algebraic import INFINITY, End
+from ..regions.algebraic import INFINITY
 from .polynomials import context
 
 Ray = tuple[int, ...]  # (h, x_1, x_2, ...) is the corner x / h, or with h = 0 a direction
@@ -74,11 +74,11 @@ class Polytope:
         sides = (Polytope(self.variables, [*self.linear, side]) for side in (linear, -linear))
         return [side for side in sides if not side.is_empty]
 
-    def range(self, variable: int) -> tuple[End, End]:
+    def range(self, variable: int) -> tuple[Fraction | float, Fraction | float]:
         """The least and the greatest value of a variable."""
         block, rays = next(pair for pair in zip(self.blocks, self.rays, strict=True) if variable in pair[0])
         pairs = [(ray[block.index(variable) + 1], ray[0]) for ray in rays]
-        ends: list[End] = [Fraction(x, h) if h else x * INFINITY for x, h in pairs if x or h]
+        ends = [Fraction(x, h) if h else x * INFINITY for x, h in pairs if x or h]
         return min(ends), max(ends)
 
     def points(self, inner: bool) -> Iterator[list[flint.fmpq]]:

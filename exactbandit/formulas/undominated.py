@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
 from itertools import chain, product
 from math import prod
+from operator import add, mul
 from typing import TYPE_CHECKING
 
 import flint
@@ -54,7 +55,7 @@ class Plans:
     @cached_property
     def _monomials(self) -> list[tuple[int, ...]]:
         blocks = zip(self.polytope.shares, self.degrees, strict=True)
-        every = prod(sum(shares) ** degree for shares, degree in blocks).monoms()  # type: ignore[union-attr]
+        every = reduce(mul, (reduce(add, shares) ** degree for shares, degree in blocks)).monoms()
         return random.Random(0).sample(every, min(len(every), SCREENED))
 
     def lifted(self, plan: Tree) -> flint.fmpq_mpoly:

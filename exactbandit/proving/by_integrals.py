@@ -50,7 +50,7 @@ def _search(claim: Claim) -> Proof:
 
 
 def _refutation(claim: Claim, loss: Trial) -> Proof:
-    from ..laws.reals import apart
+    from ..laws.handed_back import apart
 
     problem = loss.problem
     value, best = apart(loss.value, loss.best, claim.within)

@@ -22,7 +22,8 @@ from ..model.totals import possible_totals
 from ..model.utilities import AtLeast, Total
 from ..rational.forward import ignores_parameters
 from ..rational.plans import plan
-from ..regions.multivariate import box_and_inequalities, is_polynomial, polynomial_terms
+from ..regions.box import box_and_inequalities
+from ..regions.multivariate import is_polynomial, polynomial_terms
 from .claim import Claim
 
 Header: TypeAlias = dict[str, Any]

@@ -15,10 +15,11 @@ from ..base.symbols import from_sympy, to_sympy
 from ..laws.argument import because
 from ..laws.assumed import Assumed
 from ..laws.gap import Gap, gap_at, gap_of
+from ..laws.handed_back import apart, handed_back, interval
 from ..laws.landmarks import funds_to_try
 from ..laws.order import falls_short, laws_of
 from ..laws.pulls import integrated_value, require_followed
-from ..laws.reals import Real, apart, handed_back, interval, signs_of_difference
+from ..laws.reals import Real, signs_of_difference
 from ..model.infinite_bandit import InfiniteFeldman
 from ..model.model import ROUNDING
 from ..model.problem import Problem

@@ -18,6 +18,7 @@ from ..base.flint_numbers import to_flint
 from ..base.limits import MAX_INDUCTION_HORIZON, MAX_PRIOR_LINE_STATES
 from ..base.progress import progress
 from ..model.bandit import Bandit
+from ..model.chances import all_rational
 from ..model.feature import Feature
 from ..model.model import Counts, advance
 from ..model.problem import Problem
@@ -43,14 +44,12 @@ Jump: TypeAlias = tuple[int, int | Fraction, int | Fraction]
 
 def is_linear(problem: Problem) -> bool:
     """Whether the only symbol is the prior of two hypotheses, and the objective a rational utility."""
-    bandit = problem.bandit
+    bandit = problem.bandit.as_two_hypotheses()
     return (
         problem.features in _KNOWS
-        and isinstance(bandit, Bandit)
-        and bandit.rational_laws
-        and len(bandit.prior) == 2
+        and bandit is not None
         and problem.symbols == bandit.prior[:1]
-        and all(isinstance(worth, Fraction) for worth in problem.utilities.values())
+        and all_rational(problem.utilities.values())
     )
 
 

@@ -13,11 +13,12 @@ import exactbandit as eb
 from exactbandit.model.problem import Problem
 from exactbandit.proving.claim import Claim
 from exactbandit.questions.region_map import RegionMap
-from exactbandit.regions.subdivision.estimate import along_a_plane, estimate, loss_at
+from exactbandit.regions.subdivision.estimate import estimate, loss_at
 from exactbandit.regions.subdivision.game import Game
 from exactbandit.regions.subdivision.ground import Ground
 from exactbandit.regions.subdivision.loss_bounds import by_case
 from exactbandit.regions.subdivision.packed_forms import Packing
+from exactbandit.regions.subdivision.planes import along_a_plane
 from exactbandit.regions.subdivision.simplices import Cut, roots
 from exactbandit.regions.subdivision.slots import Slots
 from exactbandit.regions.subdivision.survey import Survey

@@ -8,10 +8,11 @@ from fractions import Fraction
 from itertools import count, groupby
 
 from .cut_tree import Mark, Node
-from .estimate import along_a_plane, longest_edge
 from .ground import Ground
 from .hugging import Strip, strip_around
 from .loss_bounds import by_case
+from .planes import along_a_plane
+from .simplices import longest_edge
 from .survey import Clear, Survey
 
 
@@ -56,7 +57,7 @@ class Atlas:
             *_, node, strip, clear = heapq.heappop(self._waiting)
             edges = list(node.region.edges())
             plane = along_a_plane(node.region, edges, self.planes)
-            cut = plane or longest_edge(self.program, node.region, edges)
+            cut = plane or longest_edge(self.program.box, node.region, edges)
             assert cut is not None
             self.volumes["open"] -= node.share
             for side in strip.cut(node) if strip and not plane else node.split(cut):

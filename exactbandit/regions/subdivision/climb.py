@@ -11,9 +11,10 @@ from math import inf
 from gmpy2 import mpq
 
 from .cut_tree import Node
-from .estimate import Bound, Estimate, along_a_plane, estimate, longest_edge, loss_at
+from .estimate import Bound, Estimate, estimate, loss_at
 from .ground import Ground
-from .simplices import Cut, Point, Region
+from .planes import along_a_plane
+from .simplices import Cut, Point, Region, longest_edge
 from .survey import Survey
 from .work import work
 
@@ -140,7 +141,7 @@ class Climb:
         # The steepest edge may never be the one that a wall crosses, so the longest has its turn too.
         if cut is None and node.depth % _TURN:
             cut = found.steep
-        return cut or longest_edge(self.program, node.region, found.edges)
+        return cut or longest_edge(self.program.box, node.region, found.edges)
 
     def polish(self, budget: int) -> None:
         """Raise the lower bound by ever shorter moves. Two symbols move at once, so as to slide along a wall."""

@@ -12,9 +12,7 @@ from gmpy2 import mpq, mpz
 from numpy.typing import NDArray
 
 from ...base.numerators import to_fraction
-from ..multivariate import Range
 from .loss_bounds import LossBounds, by_case
-from .planes import Plane
 from .program import Program
 from .simplices import Cut, Point, Region, Weights
 from .slots import Faces
@@ -108,31 +106,6 @@ def _worst_edge(survey: Survey, edges: Sequence[Cut], differences: Sequence[NDAr
     pairs = zip(edges, differences, strict=True)
     sizes = [survey.program.degrees[edge.block] * np.fmax.reduce(own, initial=0.0) for edge, own in pairs]
     return edges[sizes.index(max(sizes))] if any(sizes) else None
-
-
-def along_a_plane(region: Region, edges: Sequence[Cut], planes: Sequence[Plane]) -> Cut | None:
-    return next(filter(None, (plane.cut(region, edges) for plane in planes)), None)
-
-
-def longest_edge(program: Program, region: Region, edges: Sequence[Cut]) -> Cut | None:
-    """By length in a box that is scaled to a cube. A direction counts as a point at a distance of 1."""
-    spans = [1.0 if low is None or high is None else float(high - low) for low, high in program.box]
-
-    def length(edge: Cut) -> float:
-        block, simplex = region.blocks[edge.block], region.simplices[edge.block]
-        first, second = (_compact(simplex[v], [program.box[s] for s in block]) for v in (edge.i, edge.j))
-        total = 0.0
-        for x, y, symbol in zip(first, second, block, strict=True):
-            total += ((x - y) / spans[symbol]) ** 2
-        return total
-
-    return max(edges, key=length, default=None)
-
-
-def _compact(vertex: Sequence[int], ranges: Sequence[Range]) -> list[float]:
-    w, *xs = vertex
-    scale = w + sum(abs(x) for x, ends in zip(xs, ranges, strict=True) if None in ends)
-    return [x / scale for x in xs]
 
 
 def loss_at(program: Program, point: Point) -> Fraction | None:

@@ -22,7 +22,7 @@ from ...model.problem import Problem
 from ...model.strategies import Leader, split_opening
 from ...model.substitution import free_symbols
 from ...rational.forward import final_reach, reaches
-from ..multivariate import Inequality, box_and_inequalities
+from ..box import Inequality, box_and_inequalities
 from .factored import Factored, Factors
 from .form_table import TableMaker
 from .scope import is_blind

@@ -36,7 +36,7 @@ class Strip(NamedTuple):
         """Make the cuts, and return the new leaves."""
         others, leaves = [vertex for vertex in range(3) if vertex != self.apex], []
         shorter = [near / far for near, far in zip(self.near, self.far, strict=True)]
-        for other, at in zip(others * 2, [*self.far, *shorter], strict=True):
+        for other, at in zip([*others, *others], [*self.far, *shorter], strict=True):
             if at < 1:
                 if self.apex < other:
                     node, rest = node.split(Cut(0, self.apex, other, at))

@@ -1,4 +1,4 @@
-"""The planes along which regions are cut first, and the blocks of symbols that they call for.
+"""The planes along which regions are cut first.
 
 An advantage such as (a - b)^2 has a negative coefficient on every region that the plane a = b passes through, and
 none on either side of it. These are only guesses at good cuts: no verdict rests on them.
@@ -17,15 +17,11 @@ from typing import NamedTuple, TypeAlias
 from flint import fmpq, fmpq_mpoly
 
 from ...base.flint_numbers import to_flint
-from ...base.limits import MAX_SUBDIVISION_SIZE
-from ..multivariate import Range
+from ..box import Range
 from .game import Case, Game
-from .scope import size
-from .simplices import Blocks, Cut, Region
-from .slots import slot_count
+from .simplices import Cut, Region
 
 _MOST_PLANES = 8
-_LARGEST_BLOCK = 4
 _SAMPLED_STATES = 40
 _SAMPLED_CASES = 6
 
@@ -63,6 +59,10 @@ class Plane(NamedTuple):
                 if here * there < 0:
                     return edge._replace(at=Fraction(here, here - there))
         return None
+
+
+def along_a_plane(region: Region, edges: Sequence[Cut], planes: Sequence[Plane]) -> Cut | None:
+    return next(filter(None, (plane.cut(region, edges) for plane in planes)), None)
 
 
 def find_planes(game: Game, exact: bool) -> list[Plane]:
@@ -112,18 +112,3 @@ def _inside(ends: Range, share: fmpq) -> fmpq:
     if low is None:
         return share if high is None else high - share
     return low + share if high is None else low + share * (high - low)
-
-
-def choose_blocks(game: Game, groups: Sequence[set[int]]) -> Blocks:
-    """Put the symbols of each group in one block, as far as memory allows. Those of low degree go last."""
-    blocks: Blocks = tuple((symbol,) for symbol in range(len(game.box)))
-    for group in groups:
-        joined = tuple(sorted(symbol for block in blocks if group.intersection(block) for symbol in block))
-        if joined not in blocks and len(joined) <= _LARGEST_BLOCK:
-            trial = (joined, *(block for block in blocks if not group.intersection(block)))
-            degrees = game.degrees(trial)
-            slots = slot_count(tuple(len(block) + 1 for block in trial), degrees)
-            if size(len(game.states), slots, max(degrees)) <= MAX_SUBDIVISION_SIZE:
-                blocks = trial
-    order = sorted(zip(game.degrees(blocks), blocks, strict=True), key=lambda pair: (-pair[0], pair[1]))
-    return tuple(block for _, block in order)

@@ -9,7 +9,7 @@ from math import lcm
 from typing import NamedTuple
 
 from ...base.numerators import common_denominator
-from ..multivariate import Range
+from ..box import Range
 from .factored import Factored
 from .form_table import FormTable, TableMaker
 from .game import Case, Constraint, Game

@@ -13,7 +13,7 @@ from math import gcd
 from typing import NamedTuple, TypeAlias
 
 from ...base.numerators import common_denominator
-from ..multivariate import Range
+from ..box import Range
 
 Point: TypeAlias = tuple[Fraction, ...]
 Blocks: TypeAlias = tuple[tuple[int, ...], ...]
@@ -74,6 +74,27 @@ class Region(NamedTuple):
         return tuple(values[symbol] for symbol in sorted(values))
 
 
+def longest_edge(box: Sequence[Range], region: Region, edges: Sequence[Cut]) -> Cut | None:
+    """By length in a box that is scaled to a cube. A direction counts as a point at a distance of 1."""
+    spans = [1.0 if low is None or high is None else float(high - low) for low, high in box]
+
+    def length(edge: Cut) -> float:
+        block, simplex = region.blocks[edge.block], region.simplices[edge.block]
+        first, second = (_compact(simplex[v], [box[s] for s in block]) for v in (edge.i, edge.j))
+        total = 0.0
+        for x, y, symbol in zip(first, second, block, strict=True):
+            total += ((x - y) / spans[symbol]) ** 2
+        return total
+
+    return max(edges, key=length, default=None)
+
+
+def _compact(vertex: Sequence[int], ranges: Sequence[Range]) -> list[float]:
+    w, *xs = vertex
+    scale = w + sum(abs(x) for x, ends in zip(xs, ranges, strict=True) if None in ends)
+    return [x / scale for x in xs]
+
+
 def roots(box: Sequence[Range], blocks: Blocks) -> list[Region]:
     """Regions of equal volume that cover the box."""
     choices = [list(_root_simplices([box[symbol] for symbol in block])) for block in blocks]
@@ -95,7 +116,7 @@ def _root_simplices(ranges: Sequence[Range]) -> Iterator[Simplex]:
         for s in order:
             vertices.append([*vertices[-1][: s + 1], highs[s], *vertices[-1][s + 2 :]])
         for s, sign in zip(signs, chosen, strict=True):
-            vertices.append([Fraction(sign if place == s else 0) for place in range(-1, len(ranges))])
+            vertices.append([Fraction(0), *(Fraction(sign if place == s else 0) for place in range(len(ranges)))])
         yield _simplex(vertices)
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeAlias
 
 from gmpy2 import mpz
 
-from .form_table import Forms
 from .packed_forms import Form
 from .program import Program, Test
+from .region_forms import RegionForms
 from .simplices import Region
 from .slots import Degrees, Faces
 from .work import work
@@ -43,7 +43,7 @@ class Survey:
         """`around` is what was `clear` on a region that holds this one."""
         self.program, self.region = program, region
         self.clear: Clear = dict(around or {})
-        self.forms = Forms(program.table, region)
+        self.forms = RegionForms(program.table, region)
         self.packing, self.slots = self.forms.packing, self.forms.slots
         self._choices: dict[tuple[int, Faces], list[Choice]] = {}
         self.walls: list[Curve] = []

@@ -15,7 +15,7 @@ from ...model.model import Counts, Model
 from ...model.objectives import Discounted
 from ...model.problem import Problem
 from ...model.utilities import total
-from ..multivariate import Range
+from ..box import Range
 from .factored import Factors
 
 Pairs: TypeAlias = frozenset[tuple[int, int]]
