@@ -133,10 +133,10 @@ INFINITY = float("inf")
 
 
 def _tell_sympy_the_roots(polynomial: sympy.PurePoly) -> None:
-    """sympy narrows a root by its continued fraction, one unit at a time, and can take hours on one near 1.
+    """sympy narrows a root by its continued fraction, in short steps, and takes seconds on one within 10^-7 of 1.
 
-    Long games have many such roots. From an interval that is already narrow it is quick. It has no public way to be
-    given one, so this fills its cache, and a test guards that.
+    Long games have many such roots, and nearer ones. From an interval that is already narrow it is quick. It has no
+    public way to be given one, so this fills its cache, and a test guards that.
     """
     from sympy import QQ, ZZ
     from sympy.polys.rootisolation import RealInterval

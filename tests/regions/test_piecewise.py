@@ -54,8 +54,10 @@ def test_close_roots_are_ordered_and_equal_ones_are_equal():
 
 
 def test_sympy_can_work_with_a_root_near_a_simple_rational():
-    """Left to itself, sympy does not finish this. The root is an end at n = 14."""
+    """Left to itself, sympy takes seconds over this one root, which is an end at n = 14."""
     [root] = roots(fmpq_poly([112, *[0] * 9, 2197265625, -6591796875, 4394531250]), F(9, 10), F(1))
+    # Asked for no accuracy, sympy gives the middle of the interval that it has.
+    assert abs(sympy.sympify(root).eval_rational(dx=1) - root.near(15)) < F(1, 10**12)
     interval = Span(root, F(1), True, True).as_set()
     assert str(interval.start.evalf(25)) == root.decimal(25) and F(99999995, 10**8) in interval
     assert all(sympy.sympify(x).evalf() == pytest.approx(float(x)) for x in roots(T**5 - 64 * T**2 + 1024 * T + 1024))
