@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
 from functools import reduce
@@ -15,7 +15,6 @@ from .numerators import to_fraction
 from .symbols import Scalar, is_sympys_function
 
 if TYPE_CHECKING:
-    import sympy
     from flint import arb
 
 SIGN_BITS = (64, 512, 4096)
@@ -41,13 +40,9 @@ def precision(bits: int) -> Iterator[None]:
 
 def ball(constant: Scalar, bits: int, name: str = "utility") -> arb:
     """A ball that contains the constant, worked out at this precision. Cancellation can make it wide, or infinite."""
-    import flint
-
+    if not isinstance(constant, Fraction) and constant.free_symbols:
+        raise InputError(f"{name}: an interval needs numbers, but this has symbols")
     with precision(bits):
-        if isinstance(constant, Fraction):
-            return flint.arb(flint.fmpq(constant.numerator, constant.denominator))
-        if constant.free_symbols:
-            raise InputError(f"{name}: an interval needs numbers, but this has symbols")
         value: arb = _evaluate(constant, name)
         return value
 
@@ -79,17 +74,24 @@ def enclose(constant: Scalar, bits: int, name: str = "utility") -> tuple[int, in
 
 def sign(constant: Scalar, name: str = "utility") -> int:
     """The sign of a constant. ``UndecidedError`` if it is too near zero to tell, and not plainly zero."""
+    if (found := sign_within(constant, _precisions(SIGN_BITS[0]), name)) is None:
+        raise UndecidedError(f"{name}: the sign of an irrational number here is still open at the precision cap")
+    return found
+
+
+def sign_within(constant: Scalar, precisions: Iterable[int], name: str = "utility") -> int | None:
+    """The sign of a constant, or None if balls at these precisions leave it open."""
     if isinstance(constant, Fraction) or constant.is_Rational:
         return (constant.numerator > 0) - (constant.numerator < 0)
-    for working in _precisions(SIGN_BITS[0]):
+    for attempt, working in enumerate(precisions):
         # A comparison of balls is true only if it holds for all their points.
         value = ball(constant, working, name)
         if value > 0 or value < 0:
             return 1 if value > 0 else -1
         # No enclosure can show equality, but multiplying out shows log(8) - 3 log(2) = 0.
-        if working == SIGN_BITS[0] and not linear_form(constant):
+        if attempt == 0 and not linear_form(constant):
             return 0
-    raise UndecidedError(f"{name}: the sign of an irrational number here is still open at the precision cap")
+    return None
 
 
 def _precisions(bits: int) -> Iterator[int]:
@@ -116,11 +118,11 @@ def linear_form(constant: Scalar) -> dict[Any, Fraction]:
     return {atom: to_fraction(c) for atom, c in terms.items() if c}
 
 
-def _evaluate(constant: sympy.Expr, name: str) -> Any:
+def _evaluate(constant: Any, name: str) -> Any:
     import flint
 
-    if constant.is_Rational:
-        return flint.arb(flint.fmpq(int(constant.p), int(constant.q)))
+    if isinstance(constant, Fraction) or constant.is_Rational:
+        return flint.arb(flint.fmpq(int(constant.numerator), int(constant.denominator)))
     kind = type(constant).__name__
     if kind in _CONSTANTS:
         return getattr(flint.arb, _CONSTANTS[kind])()

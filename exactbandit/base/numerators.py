@@ -32,3 +32,8 @@ def clear_denominators(numbers: Collection[Fraction]) -> tuple[list[int], int]:
     """
     unit = common_denominator(numbers)
     return [x.numerator * (unit // x.denominator) for x in numbers], unit
+
+
+def exactly(binary: float) -> Fraction:
+    """The value of a float, or of one of gmpy2's longer ones."""
+    return Fraction(*map(int, binary.as_integer_ratio()))

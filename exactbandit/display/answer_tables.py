@@ -13,7 +13,8 @@ from .decimals import decimal, known_digits
 from .entries import Cell, is_rational, joined
 from .latex import Math
 from .model_tables import outcome_words
-from .notes import TOTAL, K, about, answering, bandit_note, domain, hypothesis
+from .notation import FUND, LOSS, TOTAL, K, V, W, hypothesis, tail
+from .notes import about, answering, bandit_note, domain
 from .table import Table
 
 if TYPE_CHECKING:
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from ..questions.condition_report import ConditionI
     from ..questions.distributions import Posterior
 
-_TAIL = Math(r"\mathrm{P}(S_n \geq k)", "P(S_n >= k)")
+_TAIL = tail(K)
 _POINT = Math(r"\mathrm{P}(S_n = k)", "P(S_n = k)")
 _GAP = Math(r"\mathrm{E}_1 \varphi(u + X) - \mathrm{E}_1 \varphi(u + Y)", "E1 phi(u + X) - E1 phi(u + Y)")
 
@@ -53,14 +54,11 @@ def comparison_table(comparison: Comparison) -> Table:
     caption = f"n = {problem.horizon}, {'utility' if problem.utility else 'objective'} {problem.objective.name}"
     if problem.fund != 0:
         caption += f", fund {write_scalar(problem.fund)}"
-    own, gap = Math("W", "W"), Math("V - W", "V - W")
-    defined = (own, " is a strategy's value, and ", Math("V", "V"), " the greatest of any.")
+    defined = (W, " is a strategy's value, and ", V, " the greatest of any.")
     notes = [*about(problem, strategy=False), defined]
     if not (problem.rational and all(not strategy.symbols for strategy in comparison.strategies.values())):
         rows = [[name, value, comparison.gaps[name]] for name, value in comparison.values.items()]
-        return Table(
-            ["strategy", own, gap], [["best possible (V)", comparison.optimum, 0], *rows], caption, notes=notes
-        )
+        return Table(["strategy", W, LOSS], [["best possible (V)", comparison.optimum, 0], *rows], caption, notes=notes)
 
     def beaten(name: str) -> str:
         others = []
@@ -76,12 +74,11 @@ def comparison_table(comparison: Comparison) -> Table:
     ]
     best = ["best possible (V)", comparison.optimum, known_digits(comparison.optimum), decimal(Fraction(0)), ""]
     notes[-1] = (defined, " One strategy dominates another if no ", _TAIL, " is smaller.")
-    columns = ["strategy", own, "decimal", gap, "strictly dominates"]
+    columns = ["strategy", W, "decimal", LOSS, "strictly dominates"]
     return answering(problem, Table(columns, [best, *rows], caption, notes=notes))
 
 
 def condition_table(condition: ConditionI) -> Table:
-    fund = Math("u", "u")
     words = {True: "yes", False: "no", None: "depends on the symbols"}
     rows = [[u, gap, words[condition.verdicts[u]]] for u, gap in condition.gaps.items()]
     if condition.failing:
@@ -96,10 +93,10 @@ def condition_table(condition: ConditionI) -> Table:
         " is the mean under ",
         hypothesis(1),
         ", and ",
-        fund,
+        FUND,
         " a fund before a pull.",
     )
-    return Table([fund, _GAP, "holds"], rows, caption, notes=[*about(condition.problem, strategy=False), defined])
+    return Table([FUND, _GAP, "holds"], rows, caption, notes=[*about(condition.problem, strategy=False), defined])
 
 
 def _value_table(

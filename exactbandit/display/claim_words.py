@@ -13,24 +13,8 @@ from ..model.condition import Condition
 from ..model.model import BERNOULLI
 from .entries import Cell, joined
 from .latex import Math
-from .notes import (
-    STRATEGIES,
-    TOTAL,
-    K,
-    N,
-    beta_note,
-    domain,
-    expected_utility,
-    feldman_note,
-    formula,
-    hypotheses_note,
-    mean,
-    tail,
-)
-
-ALPHA, BETA, XI = Math(r"\alpha", "alpha"), Math(r"\beta", "beta"), Math(r"\xi", "xi")
-PHI = Math(r"\varphi", "phi")
-V, W, LOSS = Math("V", "V"), Math("W", "W"), Math("V - W", "V - W")
+from .notation import ALPHA, BETA, PHI, TOTAL, XI, K, N, expected_utility, formula, mean, tail
+from .notes import STRATEGIES, beta_note, does_not_maximise, domain, feldman_note, hypotheses_note, maximises
 
 _PLAY = {
     "myopic": "Myopic play pulls an arm with the greatest expected payoff, given the outcomes so far.",
@@ -221,8 +205,15 @@ class Wording:
     def _optimality(self) -> Cell:
         claim = self.claim
         start = "Throughout it, for " if self.symbols else "For "
-        does = (" comes within ", claim.loss, " of maximising ") if claim.loss else " maximises "
-        sentence = start, self._horizons(), ", ", self.player(), does, self.goal(), " among all strategies."
+        sentence = (
+            start,
+            self._horizons(),
+            ", ",
+            self.player(),
+            maximises(claim.loss),
+            self.goal(),
+            " among all strategies.",
+        )
         # A nondecreasing utility is a mix of thresholds. Optimal play may differ from one threshold to the next.
         if claim.utility != "thresholds" or claim.loss or claim.strategy == "optimal":
             return sentence
@@ -248,7 +239,7 @@ class Wording:
     def _refutation(self) -> Cell:
         claim, found = self.claim, self.findings[0]
         assert isinstance(found, checker.WitnessFinding | checker.LineFinding)
-        fails = (" is not within ", claim.loss, " of maximising ") if claim.loss else " does not maximise "
+        fails = does_not_maximise(claim.loss)
         sentence = "For ", formula(N, " = ", found.pulls), ", ", self.player(), fails, self.goal(found.threshold)
         if isinstance(found, checker.LineFinding):
             return sentence, " where ", self.symbol(0), " is ", self.root(found.points[0]), "."

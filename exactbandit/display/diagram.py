@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from .figures import axes, literal
-from .latex import escape
 from .panels import PAGE
+from .text import escape
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Set
 from decimal import Decimal
 from numbers import Rational
-from typing import Any, Protocol, Self, TypeAlias, TypeGuard, runtime_checkable
+from typing import Any, Protocol, Self, TypeAlias, TypeGuard
 
 from ..base.digits import write_rational
 from ..base.numerators import to_fraction
@@ -18,7 +18,6 @@ The items of a tuple that holds text or Math stand side by side. Other collectio
 """
 
 
-@runtime_checkable
 class Inline(Protocol):
     """A value that can stand in a cell or a sentence."""
 
@@ -60,7 +59,7 @@ def parts(cell: Cell) -> list[str | Math]:
         return []
     if is_rational(cell):
         return [rational(to_fraction(cell), stacked=False)]
-    if isinstance(cell, Inline):
+    if _is_inline(cell):
         return parts(cell.inline())
     if is_sentence(cell):
         return [part for item in cell for part in parts(item)]
@@ -75,9 +74,13 @@ def parts(cell: Cell) -> list[str | Math]:
     return [Math(_SHORT_BRACKET.sub(r"{\g<0>}", part.latex), part.text)]
 
 
+def _is_inline(cell: Cell) -> TypeGuard[Inline]:
+    return callable(getattr(cell, "inline", None))
+
+
 def is_sentence(cell: Cell) -> TypeGuard[tuple[Cell, ...]]:
     """Whether a cell is a tuple of pieces to set side by side, and not a list of values such as a prior."""
-    if not isinstance(cell, tuple) or isinstance(cell, Inline):
+    if not isinstance(cell, tuple) or _is_inline(cell):
         return False
     return len(cell) < 2 or any(isinstance(item, str | Math) or is_sentence(item) for item in cell)
 

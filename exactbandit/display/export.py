@@ -3,6 +3,7 @@
 from ..base.numerators import to_fraction
 from .decimals import decimal
 from .entries import Cell, cell_latex, is_rational, plain
+from .folds import start_of
 from .markup import CELL_CHARACTERS
 
 EXPORTED_CHARACTERS = 1000
@@ -14,7 +15,7 @@ def abridged(cell: Cell) -> Cell:
     text = plain(cell)
     if is_rational(cell) and len(text) > CELL_CHARACTERS:
         return "≈ ", decimal(to_fraction(cell), 10)
-    return cell if len(text) <= EXPORTED_CHARACTERS else f"{text[:40]}… ({len(text):,} characters)"
+    return cell if len(text) <= EXPORTED_CHARACTERS else start_of(text)
 
 
 def cell_export(cell: Cell) -> str:

@@ -17,3 +17,7 @@ def folded(summary: str, text: str, wrap: bool = True) -> str:
         f'<details><summary style="cursor:pointer">{escape_html(summary)}</summary>'
         f'<pre style="text-align:left;{style}">{html.escape(text)}</pre></details>'
     )
+
+
+def start_of(text: str) -> str:
+    return f"{text[:40]}… ({len(text):,} characters)"

@@ -10,9 +10,10 @@ from ..formulas.domain import Domain
 from ..formulas.origin import Asked, Computed, Described, Differentiated, Given, Origin, Restricted
 from .entries import Cell, joined, parts
 from .latex import Math
-from .notes import about, domain_note, feldman_note, formula
+from .notation import V, W, formula
+from .notes import about, domain_note, feldman_note
 
-_LETTERS = {"Delta": Math(r"\Delta", "Delta")} | {letter: Math(letter, letter) for letter in "VWD"}
+_LETTERS = {"Delta": Math(r"\Delta", "Delta")} | {"V": V, "W": W, "D": Math("D", "D")}
 _SIGNS = {"+": " + ", "-": " - ", "*": Math(r" \cdot ", "*"), "/": "/"}
 _OPENINGS = "pulling X first over pulling Y first, when the likeliest arm is pulled afterwards"
 
@@ -47,13 +48,14 @@ def _sources(origin: Origin) -> Iterator[Asked | Described]:
 def _names(origin: Origin) -> dict[Origin, Math]:
     """A letter for each question behind a formula, with a number if two share one."""
     sources = list(dict.fromkeys(_sources(origin)))
-    counts, seen, names = Counter(source.letter for source in sources), Counter[str](), {}
+    counts, seen = Counter(source.letter for source in sources), Counter[str]()
+    names: dict[Origin, Math] = {}
     for source in sources:
         seen[source.letter] += 1
         letter, number = _LETTERS[source.letter], seen[source.letter]
         numbered = Math(f"{letter.latex}_{{{number}}}", f"{letter.text}{number}")
         names[source] = numbered if counts[source.letter] > 1 else letter
-    return dict(names.items())
+    return names
 
 
 def name(origin: Origin) -> Math:

@@ -17,7 +17,8 @@ from ..formulas.piece import Piece
 from .entries import Cell, cell_latex, joined, plain
 from .formula_notes import kinds, name
 from .latex import Math, finished
-from .notes import formula as one_formula
+from .notation import formula as one_formula
+from .notation import letter
 from .table import Table
 from .text import escape_label
 
@@ -127,7 +128,7 @@ def _cases(formula: Formula, label: str | None) -> str:
     if sum(1 + length // LINE_CHARACTERS for row in lengths for length in row) > CASES_LINES:
         raise LimitError("form: this formula is too long for one equation; its table breaks across pages")
     if len(_printed(title)) > 3:
-        title = Math("F", "F")
+        title = letter("F")
     if sum(map(max, zip(*lengths, strict=True))) <= LINE_CHARACTERS:
         lines = [" & ".join(rf"\text{{{cell_latex(cell)}}}" for cell in row) for row in rows]
     else:

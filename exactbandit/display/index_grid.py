@@ -6,7 +6,7 @@ from fractions import Fraction
 from ..base.exact import Exact
 from ..model.thompson_chances import Shape
 from .entries import Cell, Rounded
-from .latex import Math
+from .notation import letter
 from .table import Table
 
 
@@ -17,5 +17,5 @@ def index_grid(indices: Mapping[Shape, object], shown: Mapping[Shape, Fraction],
         return Rounded.of(indices[shape], f"{Exact(shown[shape]):.{places}f}")
 
     rows, columns = list(dict.fromkeys(a for a, _ in indices)), list(dict.fromkeys(b for _, b in indices))
-    headings: list[Cell] = [Math("a", "a"), (Math("b", "b"), " = ", columns[0]), *columns[1:]]
+    headings: list[Cell] = [letter("a"), (letter("b"), " = ", columns[0]), *columns[1:]]
     return Table(headings, [[a, *(cell((a, b)) for b in columns)] for a in rows], notes=[note])

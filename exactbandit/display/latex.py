@@ -9,8 +9,6 @@ from ..base.digits import write_rational
 from ..base.errors import InputError
 from .text import escape, has_glyph
 
-__all__ = ["Math", "document", "escape", "fragment", "math"]
-
 _AMSMATH = """text dfrac tfrac cfrac binom dbinom tbinom lvert rvert lVert rVert operatorname boldsymbol substack
     overset underset xrightarrow xleftarrow implies impliedby iint dotsb dotsc dotsm mod pod boxed tag eqref"""
 _AMSSYMB = """mathbb mathfrak leqslant geqslant leqq geqq nleq ngeq nless ngtr lesssim gtrsim checkmark varnothing nmid

@@ -10,13 +10,13 @@ from ..model.infinite_bandit import InfiniteFeldman
 from ..model.model import Model
 from .entries import Cell, joined
 from .latex import Math
-from .notes import about, domain_notes, formula, hypothesis
+from .notation import FUND, formula, hypothesis, letter
+from .notes import about, domain_notes, odd_arm_note
 from .table import Table
 
 if TYPE_CHECKING:
     from ..questions.infinite_laws import ConditionAtAllFunds
 
-_FUND = Math("u", "u")
 _GAP = Math(r"\mathrm{E}_1 \varphi(u + Z) - \mathrm{E}_2 \varphi(u + Z)", "E1 phi(u + Z) - E2 phi(u + Z)")
 
 
@@ -28,31 +28,24 @@ def family_words(family: Family) -> Cell:
 def families_note(bandit: Model) -> Cell:
     assert isinstance(bandit, InfiniteFeldman)
     odd, other = ((Math(f"F_{i}", f"F{i}"), " = ", family_words(law)) for i, law in enumerate(bandit.families, 1))
-    under = "under ", hypothesis("i"), " the ", Math("i", "i"), "-th arm has the law ", odd, " and every other ", other
-    priors = ". The hypotheses have priors ", joined(bandit.prior), "."
-    return f"Feldman's bandit with {bandit.arms} arms: ", under, priors
+    return odd_arm_note(("has the law ", odd), other, bandit.prior)
 
 
 def families_table(bandit: InfiniteFeldman) -> Table:
     odd, other = map(family_words, bandit.families)
     rows = [[hypothesis(h + 1), p, arm_name(h, bandit.arms), odd, other] for h, p in enumerate(bandit.prior)]
-    columns = [
-        "hypothesis",
-        "prior",
-        "odd arm",
-        "its law",
-        "the other's law" if bandit.arms == 2 else "the others' law",
-    ]
+    others = "the other's law" if bandit.arms == 2 else "the others' law"
+    columns = ["hypothesis", "prior", "odd arm", "its law", others]
     return Table(columns, rows, f"Feldman's bandit with {bandit.arms} arms", notes=domain_notes(bandit))
 
 
 def all_funds_table(condition: ConditionAtAllFunds) -> Table:
     funds: Cell = "every real fund"
     if condition.least_fund is not None:
-        funds = "every fund ", formula(_FUND, " >= ", condition.least_fund)
+        funds = "every fund ", formula(FUND, " >= ", condition.least_fund)
     rows: list[list[Cell]] = [[u, gap, "no"] for u, gap in condition.gaps.items()]
     if condition.failing:
-        caption: Cell = "Condition (I) fails at ", formula(_FUND, " = ", condition.failing[0]), "."
+        caption: Cell = "Condition (I) fails at ", formula(FUND, " = ", condition.failing[0]), "."
     elif condition.holds:
         caption = "Condition (I) holds at ", funds, f": {condition.reason}."
     else:
@@ -61,14 +54,7 @@ def all_funds_table(condition: ConditionAtAllFunds) -> Table:
         verdicts = {True: "yes", False: "not everywhere", None: "undecided"}
         words = "not negative" if condition.holds else "unknown"
         rows.append(["any", words if condition.gap is None else condition.gap, verdicts[condition.holds]])
-    defined = (
-        Math(r"\mathrm{E}_i", "Ei"),
-        " is the mean when ",
-        Math("Z", "Z"),
-        " has the law ",
-        Math("F_i", "Fi"),
-        ".",
-    )
+    defined = (Math(r"\mathrm{E}_i", "Ei"), " is the mean when ", letter("Z"), " has the law ", Math("F_i", "Fi"), ".")
     bandit, _, *domain = about(condition.problem, strategy=False)
     utility = "The utility is ", condition.problem.objective.name, "."
-    return Table([_FUND, _GAP, "holds"], rows, caption, notes=[bandit, utility, *domain, defined])
+    return Table([FUND, _GAP, "holds"], rows, caption, notes=[bandit, utility, *domain, defined])

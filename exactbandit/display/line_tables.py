@@ -7,16 +7,20 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ..regions.algebraic import Algebraic, End
-from ..regions.span import Span, sympy_end
+from ..regions.span import LINE, Span, sympy_end
+from ..regions.steps import Steps, cut_at
 from .decimals import DECIMAL_DIGITS, decimal
 from .entries import Cell, joined, parts
 from .latex import Math, math, rational
-from .notes import K, about, domain_note, formula, tail
+from .notation import XI, K, formula, letter, tail
+from .notes import about, domain_note
 from .table import Table
 
 if TYPE_CHECKING:
+    from .. import checker
     from ..model.problem import Problem
     from ..questions.line_set import LineSet
+    from .claim_words import Wording
 
 
 def end_math(end: End) -> Math:
@@ -45,7 +49,7 @@ def prior_table(
     problem: Problem, headings: list[str], rows: Iterable[tuple[Span, *tuple[Cell, ...]]], caption: Cell = None
 ) -> Table:
     """A row for each span of priors. A heading of one letter is mathematics."""
-    columns = [Math(r"\xi", "xi"), *(Math(name, name) if len(name) == 1 else name for name in headings)]
+    columns = [XI, *(letter(name) if len(name) == 1 else name for name in headings)]
     notes = about(problem, strategy="W" in headings)
     table = Table(columns, [[span_math(span), *cells] for span, *cells in rows], caption, notes=notes)
     table.terse = True  # the first column shows the whole domain
@@ -60,6 +64,10 @@ def _end_decimal(end: End) -> Math:
     return shown
 
 
+def _root_name(stem: str, number: int) -> Math:
+    return Math(f"{stem}_{{{number}}}", f"{stem}{number}")
+
+
 class _Names:
     """Writes ends exactly. A root that needs more than a square root is given a name, which a note explains."""
 
@@ -70,8 +78,7 @@ class _Names:
     def __call__(self, end: End) -> Math:
         if not isinstance(end, Algebraic) or end.polynomial.degree() == 2:
             return end_math(end)
-        number = len(self.names) + 1
-        return self.names.setdefault(end, Math(f"{self.letter}_{{{number}}}", f"{self.letter}{number}"))
+        return self.names.setdefault(end, _root_name(self.letter, len(self.names) + 1))
 
     def notes(self, region: LineSet) -> list[Cell]:
         import sympy
@@ -112,3 +119,24 @@ def set_inline(region: LineSet) -> Cell:
     if region.problem.domain:
         sentences.append(domain_note(region.problem.domain))
     return joined(sentences, " ")
+
+
+def certified_table(wording: Wording, found: checker.LineFinding) -> Table:
+    """The same set, as the checker read it from a certificate. Only the order of its points matters here."""
+    ends: dict[End, Math] = {}
+    notes: list[Cell] = []
+    for place, root in enumerate(found.points):
+        end = end_math(root.low)
+        if root.low != root.high:
+            end = _root_name("r", len(notes) + 1)
+            notes.append((end, f" ≈ {decimal((root.low + root.high) / 2)} is ", wording.root(root), "."))
+        ends[Fraction(place)] = end
+
+    def part(span: Span) -> Math:
+        if span.is_point:
+            return formula(wording.symbol(0), " = ", ends[span.low])
+        return formula(wording.symbol(0), " in ", span_math(span, lambda end: ends.get(end) or end_math(end)))
+
+    marks = Steps(cut_at(map(Fraction, range(len(ends))), LINE).cuts, list(found.marks)).joined()
+    rows = [[part(span), mark] for span, mark in marks if mark != "outside"]
+    return Table(["part of the domain", "the strategy is"], rows, "Where the strategy is optimal.", notes=notes)

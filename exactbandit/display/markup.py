@@ -8,9 +8,10 @@ from ..base.digits import write_rational
 from ..base.numerators import to_fraction
 from .decimals import decimal
 from .entries import Cell, Rounded, closed, is_rational, is_sentence, parts, plain, unbreakable
-from .folds import folded
+from .folds import FOLDED_CHARACTERS, folded, start_of
 from .latex import Math
 from .text import escape_html
+from .text_grid import Grid, aligned
 
 CELL_CHARACTERS = 60
 """A longer number is folded, since it would squeeze the other columns."""
@@ -42,7 +43,7 @@ def _rational(number: Fraction) -> str:
 
 
 def _fold(text: str) -> str:
-    return folded(f"{text[:40]}… ({len(text):,} characters)", text)
+    return folded(start_of(text), text)
 
 
 def _mathematics(part: Math) -> str:
@@ -54,7 +55,27 @@ def _mathematics(part: Math) -> str:
     return "<wbr>".join(rf"\({html.escape(piece)}\)" for piece in pieces)
 
 
-def row_html(row: Sequence[Cell], right: Sequence[bool], tag: str = "td") -> str:
+def table_html(grid: Grid, hidden: Grid, right: Sequence[bool], caption: Cell, notes: Sequence[Cell]) -> str:
+    """The `hidden` rows are folded, as plain text."""
+    heading, *rows = grid
+    # A <caption> would wrap to the width of a narrow table.
+    title = "" if caption is None else f'<div style="margin-bottom:0.3em">{cell_html(caption)}</div>'
+    table = (
+        f'<table style="table-layout:auto;line-height:1.7;margin-left:0"><thead>{_row(heading, right, "th")}</thead>'
+        f"<tbody>{''.join(_row(row, right) for row in rows)}</tbody></table>"
+    )
+    if hidden:
+        rest, room = [], FOLDED_CHARACTERS
+        for row in hidden:
+            rest.append([plain(cell) for cell in row])
+            room -= sum(len(text) + 2 for text in rest[-1])
+            if room < 0:
+                break
+        table += folded(f"{len(hidden):,} more rows", aligned([heading, *rest], right, caption), wrap=False)
+    return title + table + "".join(f'<div style="font-size:90%">{cell_html(note)}</div>' for note in notes)
+
+
+def _row(row: Sequence[Cell], right: Sequence[bool], tag: str = "td") -> str:
     """A row, with the columns marked in `right` flush right."""
     cells = (
         f'<{tag} style="padding:0.3em 0.8em;text-align:{"right" if flush else "left"}">{cell_html(cell)}</{tag}>'

@@ -12,8 +12,8 @@ from ..model.beta_bandit import BetaBandit
 from ..model.feldman_bandit import Feldman
 from ..model.model import BERNOULLI, Model
 from .entries import Cell
-from .latex import Math
-from .notes import domain_notes, hypothesis
+from .notation import hypothesis, letter
+from .notes import domain_notes
 from .table import Table
 
 
@@ -62,5 +62,5 @@ def beta_table(bandit: BetaBandit) -> Table:
         [arm_name(arm, bandit.arms), *((*p, p[0] / (p[0] + p[1])) if isinstance(p, tuple) else ("known", "known", p))]
         for arm, p in enumerate(bandit.priors)
     ]
-    columns = ["arm", Math("a", "a"), Math("b", "b"), "mean"]
+    columns = ["arm", letter("a"), letter("b"), "mean"]
     return Table(columns, rows, "Independent arms with Beta(a, b) priors", notes=domain_notes(bandit))

@@ -15,8 +15,9 @@ from ..model.beta_bandit import BetaBandit
 from ..model.condition import Condition
 from ..model.model import BERNOULLI, Model
 from ..model.utilities import AtLeast, Expression, Total, Written
-from .entries import Cell, joined, parts
+from .entries import Cell, joined
 from .latex import Math
+from .notation import PHI, TOTAL, N, expected_utility, formula, hypothesis, letter, mean, tail
 
 if TYPE_CHECKING:
     from ..model.problem import Problem
@@ -25,9 +26,8 @@ if TYPE_CHECKING:
 LISTED_LAWS = 24
 """A sentence lists the laws of so many arms, over all hypotheses. For more there is the bandit's own table."""
 
-N, K = Math("n", "n"), Math("k", "k")
-TOTAL = Math("S_n", "S_n")
 STRATEGIES = "A strategy chooses each of ", N, " pulls from the outcomes so far."
+WHERE_TOTAL = ", where ", TOTAL, " is the total payoff"
 
 
 def about(problem: Problem, strategy: bool = True, objective: bool = True) -> list[Cell]:
@@ -63,55 +63,31 @@ def answering(problem: Problem, table: Table) -> Table:
     return table
 
 
-def formula(*pieces: Cell) -> Math:
-    """One formula from several cells. Text among them is signs and brackets of our own, such as " >= "."""
-    shown = [part if isinstance(part, Math) else Math(_signs(part), part) for part in parts(pieces)]
-    return Math("".join(part.latex for part in shown), "".join(part.text for part in shown))
-
-
-def _signs(text: str) -> str:
-    if text == ", ":
-        return r",\allowbreak "
-    return text.replace(">=", r"\geq").replace("<=", r"\leq").replace(" in ", r" \in ")
-
-
-def hypothesis(number: int | str) -> Math:
-    return Math(f"H_{{{number}}}", f"H{number}" if isinstance(number, int) else f"H_{number}")
-
-
-def wealth(fund: Cell) -> Math:
-    return TOTAL if fund == 0 else formula(fund, " + ", TOTAL)
-
-
-def tail(k: Cell, fund: Cell = 0) -> Math:
-    return formula(Math(r"\mathrm{P}", "P"), "(", wealth(fund), " >= ", k, ")")
-
-
-def mean(fund: Cell = 0) -> Math:
-    return formula(Math(r"\mathrm{E}", "E"), "(", wealth(fund), ")")
-
-
-def expected_utility(fund: Cell = 0) -> Math:
-    return formula(Math(r"\mathrm{E}\,\varphi", "E phi"), "(", wealth(fund), ")")
-
-
 def goal(problem: Problem) -> Cell:
     """What is maximised, with its symbols defined."""
     utility, fund = problem.utility, problem.fund
     if utility is None:
         return problem.objective.name
-    defined = (", where ", TOTAL, " is the total payoff")
     if isinstance(utility, AtLeast):
-        return tail(utility.k, fund), defined
+        return tail(utility.k, fund), WHERE_TOTAL
     if isinstance(utility, Total):
-        return mean(fund), defined
-    phi = Math(r"\varphi(x)", "phi(x)")
+        return mean(fund), WHERE_TOTAL
+    phi = formula(PHI, "(x)")
     with suppress(LimitError):  # x^400 has values, but is too large as an expression; it is quoted as written
         if isinstance(utility, Written) and utility.expression is not None:
-            return expected_utility(fund), defined, " and ", formula(phi, " = ", utility.expression)
+            return expected_utility(fund), WHERE_TOTAL, " and ", formula(phi, " = ", utility.expression)
     if isinstance(utility, Expression) and utility.variable.name == "x":
-        return expected_utility(fund), defined, " and ", formula(phi, " = ", utility.expression)
-    return expected_utility(fund), defined, " and the utility ", Math(r"\varphi", "phi"), " is ", utility.name
+        return expected_utility(fund), WHERE_TOTAL, " and ", formula(phi, " = ", utility.expression)
+    return expected_utility(fund), WHERE_TOTAL, " and the utility ", PHI, " is ", utility.name
+
+
+def maximises(within: Fraction) -> Cell:
+    """The verb of a claim that allows this loss."""
+    return (" comes within ", within, " of maximising ") if within else " maximises "
+
+
+def does_not_maximise(within: Fraction) -> Cell:
+    return (" is not within ", within, " of maximising ") if within else " does not maximise "
 
 
 def bandit_note(bandit: Model) -> Cell:
@@ -134,10 +110,15 @@ def feldman_note(
     """`own` and `other` are the chances of the payoffs on the odd arm and on the rest."""
     first, second = law(payoffs, own), law(payoffs, other)
     if len(prior) == 2:
-        under: Cell = ("under ", hypothesis(1), ", which has prior ", prior[0])
+        under = ("under ", hypothesis(1), ", which has prior ", prior[0])
         places = ("; under ", hypothesis(2), " they change places.")
         return "Feldman's bandit: ", under, ", arm X ", first, " and arm Y ", second, places
-    under = ("under ", hypothesis("i"), " the ", Math("i", "i"), "-th arm ", first, " and every other ", second)
+    return odd_arm_note(first, second, prior)
+
+
+def odd_arm_note(first: Cell, second: Cell, prior: Sequence[Cell]) -> Cell:
+    """Feldman's bandit for any number of arms, from what the odd arm does and what the others do."""
+    under = ("under ", hypothesis("i"), " the ", letter("i"), "-th arm ", first, " and every other ", second)
     return f"Feldman's bandit with {len(prior)} arms: ", under, ". The hypotheses have priors ", joined(prior), "."
 
 

@@ -15,7 +15,8 @@ import sympy
 
 from ..base.errors import InputError
 from ..base.symbols import from_sympy, spell
-from .latex import Math, escape, rational
+from .latex import Math, rational
+from .text import escape
 
 _RELATIONS = {"<": "<", "<=": r"\leq", ">": ">", ">=": r"\geq", "==": "=", "!=": r"\neq"}
 _FENCES = {"Abs": (r"\lvert ", r"\rvert"), "floor": (r"\lfloor ", r"\rfloor")}
@@ -196,20 +197,16 @@ def _power(base: sympy.Expr, exponent: sympy.Expr) -> Math:
     power = expression(exponent)
     if base == sympy.E:
         short = len(power.text) <= _STACKED_CHARACTERS
-        return Math(f"e^{{{_raised(exponent)}}}" if short else rf"\exp({power.latex})", f"exp({power.text})")
+        return Math(f"e^{{{_on_the_line(exponent).latex}}}" if short else rf"\exp({power.latex})", f"exp({power.text})")
     inner = expression(base)
     if exponent == sympy.S.Half and len(inner.text) <= _STACKED_CHARACTERS:
         return Math(rf"\sqrt{{{inner.latex}}}", f"sqrt({inner.text})")
     inner = _bracketed(base, not (base.is_Symbol or (base.is_Integer and base >= 0)))
     simple = exponent.is_Symbol or exponent.is_Integer
     return Math(
-        f"{inner.latex}^{{{_raised(exponent)}}}",
+        f"{inner.latex}^{{{_on_the_line(exponent).latex}}}",
         f"{inner.text}^{power.text if simple else f'({power.text})'}",
     )
-
-
-def _raised(exponent: sympy.Expr) -> str:
-    return _on_the_line(exponent).latex
 
 
 def _on_the_line(value: sympy.Expr) -> Math:

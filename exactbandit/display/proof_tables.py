@@ -13,12 +13,12 @@ from ..base.errors import within_limit
 from ..base.limits import MAX_PLAN_ROWS, MAX_WRITTEN_OBLIGATIONS
 from ..model.arm_names import arm_name
 from ..rational.histories import histories
-from .claim_words import ALPHA, BETA, LOSS, PHI, XI, V, W, Wording
-from .decimals import approximately, decimal
+from .claim_words import Wording
+from .decimals import decimal
 from .entries import Cell, joined
-from .latex import Math
 from .model_tables import laws_table, payoff_words
-from .notes import K, N, bandit_note, formula
+from .notation import ALPHA, BETA, LOSS, PHI, XI, K, N, V, W, formula, letter
+from .notes import bandit_note
 from .proof_arguments import checked_orders, prose, rates
 from .table import Table
 
@@ -36,8 +36,12 @@ def summary(wording: Wording, by_k: bool) -> Table:
         return _cells(claim, findings, by_k)
     if claim.evidence == "plans":
         return _plans(claim, findings, by_k)
+    if claim.assertion == "map" and claim.evidence == "line":
+        from .line_tables import certified_table  # which loads FLINT
+
+        return certified_table(wording, findings[0])
     if claim.assertion == "map":
-        return _line_map(wording, findings[0]) if claim.evidence == "line" else _shares(findings)
+        return _shares(findings)
     if claim.assertion == "exceeds":
         rows = [[wording.symbol(0), wording.root(findings[0].points[0])], [N, findings[0].pulls]]
         return Table(["quantity", "value"], rows, "A counterexample.")
@@ -97,32 +101,6 @@ def _losses(claim: Any, findings: Sequence[Any]) -> Table:
     return Table(rows[0], [row.values() for row in rows], ("Bounds on ", bounded, "."))
 
 
-def _line_map(wording: Wording, found: checker.LineFinding) -> Table:
-    """Cell i reaches from ends[i] to ends[i + 1], and the odd cells are points."""
-    infinity, symbol = Math(r"\infty", "oo"), wording.symbol(0)
-    ends: list[Cell] = [formula("-", infinity)]
-    notes: list[Cell] = []
-    for root in found.points:
-        end: Cell = root.low
-        if root.low != root.high:
-            end = Math(f"r_{{{len(notes) + 1}}}", f"r{len(notes) + 1}")
-            near = approximately((root.low + root.high) / 2).removeprefix("≈")
-            notes.append((end, f" ≈ {near} is ", wording.root(root), "."))
-        ends += [end, end]
-    ends.append(infinity)
-    rows, stop = [], 0
-    for mark, run in groupby(found.marks):
-        start, stop = stop, stop + len(list(run))
-        left, right = "[" if start % 2 else "(", ")" if stop % 2 else "]"
-        if mark == "outside":
-            continue
-        if start % 2 and stop == start + 1:
-            rows.append([formula(symbol, " = ", ends[start]), mark])
-        else:
-            rows.append([formula(symbol, " in ", left, ends[start], ", ", ends[stop], right), mark])
-    return Table(["part of the domain", "the strategy is"], rows, "Where the strategy is optimal.", notes=notes)
-
-
 def _shares(findings: Sequence[checker.RegionsFinding]) -> Table:
     names = {"within": "optimal", "loses": "not optimal", "open": "left open", "outside": "outside the domain"}
     volumes = {name: sum((f.volumes.get(mark, 0) for f in findings), Fraction(0)) for mark, name in names.items()}
@@ -167,7 +145,7 @@ def model(wording: Wording) -> dict[str, Table]:
         tables["bandit"] = laws_table(wording.bandit.payoffs, wording.laws, wording.prior, caption)
     if claim.utility == "table":
         rows = [[x, wording.value(claim.table[x])] for x in sorted(claim.table)]
-        tables["utility"] = Table([Math("x", "x"), formula(PHI, "(x)")], rows, "The utility.")
+        tables["utility"] = Table([letter("x"), formula(PHI, "(x)")], rows, "The utility.")
     if claim.utility == "reward":
         rows = [[list(counts), wording.value(reward)] for counts, reward in claim.rewards.items()]
         caption = "The reward. The counts are of each arm's payoffs in turn, from the least."
@@ -191,7 +169,7 @@ def obligations(claim: checker.Claim, depth: int | None) -> dict[str, Table]:
     within_limit("detail", depth, limit, f"a table of obligations with {arms} arms")
     tables = {}
     for name, order in zip(["obligations", "reversed"], checked_orders(claim), strict=False):
-        columns: list[Cell] = [N, K, "region", Math("P", "P"), Math("A", "A")]
+        columns: list[Cell] = [N, K, "region", letter("P"), letter("A")]
         rows = []
         for row in sorted(written_obligations(arms, depth, order), key=lambda row: (row.n, row.k)):
             region = joined(test.relation for test in row.region) or "everywhere"
@@ -199,7 +177,7 @@ def obligations(claim: checker.Claim, depth: int | None) -> dict[str, Table]:
             if arms > 2:
                 rows[-1].insert(2, row.place + 1)
         if arms > 2:
-            columns.insert(2, Math("i", "i"))
+            columns.insert(2, letter("i"))
         tables[name] = Table(columns, rows, _obligations_caption(arms, order, depth), notes=[_legend(arms, order)])
     return tables
 

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from ..base.exact import Exact
 from ..regions.subdivision.rounding import rounded_down, rounded_up
 from .entries import Cell, joined
 from .latex import Math
-from .notes import K, about, formula, tail
+from .notation import LOSS, K, formula, letter, tail
+from .notes import about
 from .table import Table
 
 if TYPE_CHECKING:
@@ -18,12 +19,11 @@ if TYPE_CHECKING:
     from ..questions.worst_case import WorstCase
 
 _SHORT_BITS = 40  # a longer fraction is shown as a decimal alone
-_LOSS = Math("V - W", "V - W")
 
 
 def _fixed(number: Fraction, places: int) -> Math:
-    text = format(Decimal(f"{int(number * 10**places)}e-{places}"), "f")
-    return Math(text, text)
+    """A number that has no more than these decimal places."""
+    return letter(f"{Exact(number):.{places}f}")
 
 
 def _ends(answer: WorstCase) -> tuple[Math, Math]:
@@ -48,7 +48,7 @@ def worst_table(answer: WorstCase) -> Table:
         notes.append((f"The {'regret' if is_regret else 'loss'} at that point is exactly ", answer.low, "."))
     if not answer.converged:
         notes.append(f"The budget ran out short of {answer.digits} digits. Both bounds hold.")
-    caption = "The greatest regret" if is_regret else ("The greatest loss ", _LOSS)
+    caption = "The greatest regret" if is_regret else ("The greatest loss ", LOSS)
     columns = ["at least", "at most", "lower bound attained at"]
     return Table(columns, [[*_ends(answer), point]], caption, notes=[*notes, answer.status])
 

@@ -1,9 +1,7 @@
-"""One table, as text, LaTeX, HTML and CSV."""
+"""The table that every result shows itself as. text_grid.py, markup.py and tabular.py lay it out."""
 
 from __future__ import annotations
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
@@ -17,16 +15,13 @@ from . import tabular
 from .decimals import DECIMAL_DIGITS, can_round, known_digits
 from .entries import Cell, Rounded, is_rational, is_sentence, joined, plain
 from .export import abridged, cell_export
-from .folds import FOLDED_CHARACTERS, folded
 from .latex import Math, finished
-from .markup import cell_html, row_html
+from .markup import table_html
 from .panels import PAGE, SLIDE
-from .text import escape_csv
+from .text_grid import aligned, comma_separated, one_line
 
 SHOWN_ROWS = 40
 """A notebook shows a table of this many rows whole, and the first half as many of a longer one."""
-
-_PADDED_CHARACTERS = 60  # a longer cell sticks out of its column, and does not widen every row
 
 
 class Table:
@@ -77,7 +72,7 @@ class Table:
     def decimals(self, digits: int = DECIMAL_DIGITS) -> Table:
         """The table with each fraction and irrational number rounded to so many significant digits."""
         digits = read_integer(digits, "decimals", minimum=1)
-        kept = [index for index in range(len(self.columns)) if not self._repeats(index)]
+        kept = self._kept()
         rows = [[_rounded(row[index], digits) for index in kept] for row in self.rows]
         notes = list(self.notes)
         if any(isinstance(cell, Rounded) for row in rows for cell in row):
@@ -122,15 +117,7 @@ class Table:
 
         Text that a spreadsheet would run as a formula gets an apostrophe first.
         """
-        grid = [[_one_line(cell) for cell in row] for row in [self.columns, *self.rows]]
-        if self.notes:
-            if not self.rows:
-                grid.append([""] * len(self.columns))
-            column = ["notes", " ".join(map(_one_line, self.notes)), *[""] * (len(grid) - 2)]
-            grid = [[*row, field] for row, field in zip(grid, column, strict=True)]
-        out = io.StringIO()
-        csv.writer(out, lineterminator="\n").writerows(map(escape_csv, row) for row in grid)
-        return out.getvalue()
+        return comma_separated([self.columns, *self.rows], self.notes)
 
     def json(self) -> dict[str, object]:
         """The table for `json.dumps`. Each row maps the headings to exact strings."""
@@ -148,12 +135,12 @@ class Table:
 
     def inline(self) -> Cell:
         """The rows in one line."""
-        kept = [index for index in range(len(self.columns)) if not self._repeats(index)]
+        kept = self._kept()
         rows = (joined((self.columns[index], ": ", row[index]) for index in kept) for row in self.rows)
         return (joined(rows, "; "), ". ", joined(self.notes, " ")) if self.notes else joined(rows, "; ")
 
     def __str__(self) -> str:
-        return "\n".join([self._text(self.rows), *map(_one_line, self.notes)])
+        return "\n".join([self._text(self.rows), *map(one_line, self.notes)])
 
     def __repr__(self) -> str:
         """The start of the table; `print` shows all of it."""
@@ -162,28 +149,12 @@ class Table:
         if hidden := len(self.rows) - len(rows):
             lines.append(f"… and {hidden:,} more rows, which print() shows")
         if not self.terse:
-            lines += map(_one_line, self.notes)
+            lines += map(one_line, self.notes)
         return re.sub("(?m)^(.{400}).{20,}", r"\1…", "\n".join(lines))
 
     def _repr_html_(self) -> str:
-        right, rows = self._flush_right(), self._shown()
-        # A <caption> would wrap to the width of a narrow table.
-        title = "" if self.caption is None else f'<div style="margin-bottom:0.3em">{cell_html(self.caption)}</div>'
-        heading = row_html(self.columns, right, "th")
-        table = (
-            f'{title}<table style="table-layout:auto;line-height:1.7;margin-left:0"><thead>{heading}</thead>'
-            f"<tbody>{''.join(row_html(row, right) for row in rows)}</tbody></table>"
-        )
-        notes = "".join(f'<div style="font-size:90%">{cell_html(note)}</div>' for note in self.notes)
-        if len(rows) == len(self.rows):
-            return table + notes
-        rest, room = [], FOLDED_CHARACTERS
-        for row in self.rows[len(rows) :]:
-            rest.append([plain(cell) for cell in row])
-            room -= sum(len(text) + 2 for text in rest[-1])
-            if room < 0:
-                break
-        return table + folded(f"{len(self.rows) - len(rows):,} more rows", self._text(rest), wrap=False) + notes
+        rows = self._shown()
+        return table_html([self.columns, *rows], self.rows[len(rows) :], self._flush_right(), self.caption, self.notes)
 
     def _repr_latex_(self) -> str:
         rows = self._shown()
@@ -194,6 +165,9 @@ class Table:
         table = Table(columns, rows, notes=map(abridged, notes)).body()
         # nbconvert's template hides captions.
         return table if self.caption is None else f"{cell_export(self.caption)}\n\n{table}"
+
+    def _text(self, rows: Sequence[Sequence[Cell]]) -> str:
+        return aligned([self.columns, *rows], self._flush_right(), self.caption)
 
     def _sheet(self, caption: Cell, notes: Sequence[Cell], width: float = PAGE) -> tabular.Sheet:
         return tabular.Sheet([self.columns, *self.rows], self._flush_right(), caption, notes, width)
@@ -208,6 +182,9 @@ class Table:
     def _records(self) -> Iterator[dict[str, Cell]]:
         keys = self._keys()
         return (dict(zip(keys, row, strict=True)) for row in self.rows)
+
+    def _kept(self) -> list[int]:
+        return [index for index in range(len(self.columns)) if not self._repeats(index)]
 
     def _repeats(self, index: int) -> bool:
         """Whether a column only repeats in decimals the exact numbers on its left."""
@@ -224,17 +201,6 @@ class Table:
         return [
             bool(self.rows) and all(_is_count(row[index]) for row in self.rows) for index in range(len(self.columns))
         ]
-
-    def _text(self, rows: Sequence[Sequence[Cell]]) -> str:
-        grid = [[_one_line(cell) for cell in row] for row in [self.columns, *rows]]
-        widths = [min(_PADDED_CHARACTERS, max(map(len, column))) for column in zip(*grid, strict=True)]
-        grid.insert(1, ["-" * width for width in widths])
-        pads = [str.rjust if flush else str.ljust for flush in self._flush_right()]
-        lines = [
-            "  ".join(pad(text, width) for text, width, pad in zip(row, widths, pads, strict=True)).rstrip()
-            for row in grid
-        ]
-        return "\n".join(lines if self.caption is None else [_one_line(self.caption), *lines])
 
 
 def _listed(entries: object, name: str) -> list[Any]:
@@ -265,8 +231,3 @@ def _datum(cell: Cell) -> object:
     if is_rational(cell):
         return int(cell.numerator) if cell.denominator == 1 else Exact(to_fraction(cell))
     return plain(cell) if isinstance(cell, Math) or is_sentence(cell) else cell
-
-
-def _one_line(cell: Cell) -> str:
-    """Without line ends, or control characters that a terminal would obey."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", plain(cell))

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from ..base.interval import Interval
 from .entries import Cell, joined
 from .latex import Math
-from .notes import STRATEGIES, TOTAL, K, N, bandit_note, domain_note, formula, goal, tail
+from .notation import K, N, formula, tail
+from .notes import STRATEGIES, WHERE_TOTAL, bandit_note, does_not_maximise, domain_note, goal, maximises
 
 if TYPE_CHECKING:
     from ..proving.claim import Claim
@@ -34,13 +35,19 @@ def _proposition(claim: Claim, witness: Witness | None, every_horizon: bool) -> 
         start = "Throughout the domain, for every " if claim.problem.symbols else "For every "
         pulls = N if every_horizon else formula(N, " <= ", claim.horizon)
         thresholds = (" and every real ", K) if claim.thresholds else ""
-        does = (" comes within ", claim.within, " of maximising ") if claim.within else " maximises "
-        return start, pulls, thresholds, player, does, _goal(claim, K if claim.thresholds else None), "."
+        return (
+            start,
+            pulls,
+            thresholds,
+            player,
+            maximises(claim.within),
+            _goal(claim, K if claim.thresholds else None),
+            ".",
+        )
     values = [formula(symbol, " = ", value) for symbol, value in witness.point.items()]
     where = joined([*values, formula(N, " = ", witness.n)], last=" and ")
-    fails = (" is not within ", claim.within, " of maximising ") if claim.within else " does not maximise "
     attains = ". It attains ", _value(witness.value), ", and optimal play attains ", _value(witness.better_value), "."
-    return "For ", where, player, fails, _goal(claim, witness.k), attains
+    return "For ", where, player, does_not_maximise(claim.within), _goal(claim, witness.k), attains
 
 
 def _grounds(argument: str) -> Cell:
@@ -51,7 +58,7 @@ def _grounds(argument: str) -> Cell:
 
 def _goal(claim: Claim, k: Cell) -> Cell:
     if k is not None:
-        return tail(k), ", where ", TOTAL, " is the total payoff"
+        return tail(k), WHERE_TOTAL
     return goal(claim.problem) if claim.problem.utility else f"the objective “{claim.problem.objective.name}”"
 
 

@@ -13,14 +13,15 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import TypeAlias
 
-from flint import arb, arb_poly, fmpq
+from flint import arb, arb_poly
 
 from ..base import limits
 from ..base.enclosures import ends, precision
 from ..base.errors import within_limit
+from ..base.flint_numbers import to_flint
 from ..base.progress import progress
+from .thompson_chances import Shape
 
-Shape: TypeAlias = tuple[Fraction, Fraction]
 Series: TypeAlias = dict[Fraction, arb_poly]
 """The sum of u^e times a polynomial in u, over exponents 0 <= e < 1."""
 
@@ -150,7 +151,7 @@ def _multiply(first: Series, second: Series) -> Series:
 
 
 def _ball(x: Fraction | int) -> arb:
-    return arb(fmpq(x.numerator, x.denominator))
+    return arb(to_flint(x))
 
 
 def _ends(chance: arb, bits: int) -> tuple[Fraction, Fraction]:

@@ -17,6 +17,7 @@ import gmpy2
 
 from ..base import limits
 from ..base.compiled import compiled
+from ..base.numerators import exactly
 from ..base.progress import progress
 
 FLOAT_BITS = 53
@@ -51,7 +52,7 @@ def gittins_bounds(a: Fraction, b: Fraction, discount: Fraction, digits: int) ->
     with gmpy2.context(precision=bits):
         arm = number(a), number(b), number(discount), number(1 - discount)
         ends = _bracket(arm, number(Fraction(7, 10 ** (digits + 1))), number(rounding))
-        low, high = (Fraction(*map(int, end.as_integer_ratio())) for end in ends)
+        low, high = map(exactly, ends)
     # Rounding acts as a change of the sure rate by at most this much.
     drift = rounding / (1 - discount)
     return max(low - drift, a / (a + b)), min(high + drift, Fraction(1))

@@ -11,6 +11,7 @@ from typing import TypeVar
 import gmpy2
 
 from ..base.errors import LimitError, UndecidedError
+from ..base.numerators import exactly
 from .gittins_bounds import gittins_bounds, most_gittins_digits
 from .thompson_chances import Arm
 
@@ -43,7 +44,7 @@ def _leaders(
 def log_bounds(t: int, bits: int) -> tuple[Fraction, Fraction]:
     """The logarithm of t, rounded down and up to so many bits."""
     low, high = (gmpy2.context(precision=bits, round=mode).log(t) for mode in (gmpy2.RoundDown, gmpy2.RoundUp))
-    return Fraction(*map(int, low.as_integer_ratio())), Fraction(*map(int, high.as_integer_ratio()))
+    return exactly(low), exactly(high)
 
 
 def ucb_leaders(arms: Sequence[tuple[Fraction, int]], c: Fraction) -> list[int]:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from ..base.digits import write_rational
+from ..base.optional import all_known
 from ..base.symbols import Scalar
 from ..base.writing import write_scalar
 from .bandit import Bandit
@@ -19,8 +20,7 @@ def write_nested(parameter: Callable[[Scalar], Any], scalars: Any) -> Any:
     """``parameter`` writes one scalar. Where it gives None, so does every list that holds that scalar."""
     if not isinstance(scalars, Sequence):
         return parameter(scalars)
-    entries = [write_nested(parameter, entry) for entry in scalars]
-    return None if None in entries else entries
+    return all_known(write_nested(parameter, entry) for entry in scalars)
 
 
 def write_bandit(bandit: Model, parameter: Callable[[Scalar], Any] = write_scalar) -> dict[str, Any]:

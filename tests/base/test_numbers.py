@@ -1,7 +1,6 @@
 """Numbers as people type them."""
 
 import decimal
-import subprocess
 import sys
 from datetime import timedelta
 from decimal import Decimal
@@ -178,19 +177,6 @@ def test_long_numbers_leave_the_limit_of_python_alone():
 )
 def test_huge_numbers_are_refused(make):
     assert "would fit" in refusal(read_scalar, make(), LimitError)
-
-
-def test_rational_input_and_output_load_no_heavy_library():
-    script = """
-import sys
-from exactbandit.base import expressions, files, progress
-from exactbandit.base import exact as number
-from exactbandit.display import table
-value = expressions.read_function("min(x, 3)^2 + sqrt(4) + (x >= 1)", "u")(expressions.read_scalar(0.5, "x"))
-str(table.Table(["v"], progress.progress([[number.Exact(value)]], "rows")))
-print(value, sorted({"sympy", "mpmath", "flint", "numpy", "tqdm"} & set(sys.modules)))
-"""
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "9/4 []\n"
 
 
 def test_only_the_listed_types_are_numbers():

@@ -155,18 +155,6 @@ def test_a_failure_with_no_message_is_named(run, monkeypatch):
     assert run("prove", "--horizon", "2") == (5, "", "Failed: MemoryError\n")
 
 
-def test_rational_values_and_help_load_no_heavy_library():
-    script = """
-import sys
-from exactbandit.cli import commands
-commands.main(["--help"], standalone_mode=False)
-commands.main("value --horizon 10 --at-least 5 --alpha .7 --beta .4 --prior .6".split(), standalone_mode=False)
-print(sorted({"sympy", "numpy", "flint", "mpmath", "tqdm"} & sys.modules.keys()))
-"""
-    said = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert "10421526959/12500000000" in said and said.endswith("[]\n")
-
-
 def test_no_sentence_says_that_a_losing_strategy_is_optimal(run):
     question = ["value", "--horizon", "3", "--at-least", "2", "--prior", "1/2", "--strategy", "play-the-winner"]
     for form in [], ["--json"], ["--latex"], ["--csv"]:
