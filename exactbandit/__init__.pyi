@@ -5,9 +5,9 @@ from .base.exact import Exact as Exact
 from .base.interval import Interval as Interval
 from .cells.cell_points import cell_points as cell_points
 from .checker import CertificateError as CertificateError
+from .display.documents import document as document
 from .display.formula_plot import plot_regions as plot_regions
 from .display.latex import Math as Math
-from .display.latex import document as document
 from .display.plots import plot_priors as plot_priors
 from .display.plots import plot_tails as plot_tails
 from .display.table import Table as Table
@@ -64,7 +64,10 @@ from .questions.all_priors import PriorSet as PriorSet
 from .questions.all_priors import all_priors as all_priors
 from .questions.comparison import Comparison as Comparison
 from .questions.comparison import compare as compare
-from .questions.condition_report import ConditionI as ConditionI
+from .questions.condition_i import ConditionI as ConditionI
+from .questions.condition_i import condition_I as condition_I
+from .questions.deltas import delta as delta
+from .questions.deltas import weighted_delta as weighted_delta
 from .questions.distributions import ByTotal as ByTotal
 from .questions.distributions import Posterior as Posterior
 from .questions.distributions import Tails as Tails
@@ -81,9 +84,6 @@ from .questions.operating_characteristics import OperatingCharacteristics as Ope
 from .questions.operating_characteristics import operating_characteristics as operating_characteristics
 from .questions.outcome_tree import OutcomeTree as OutcomeTree
 from .questions.outcome_tree import outcome_tree as outcome_tree
-from .questions.paper import condition_I as condition_I
-from .questions.paper import delta as delta
-from .questions.paper import weighted_delta as weighted_delta
 from .questions.policy import Decision as Decision
 from .questions.policy import Policy as Policy
 from .questions.policy import load_policy as load_policy

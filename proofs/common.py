@@ -121,11 +121,8 @@ class Page:
     def certify(self, proof: eb.Proof, suffix: str = "", verdict: str = "proved") -> eb.Proof:
         """Save the certificate, and return what the independent checker finds in the saved file."""
         require(proof.verdict == verdict, proof.statement)
-        path = self.out / f"{self.name}{suffix}.cert.gz"
-        proof.save(path)
-        checked = eb.check(path)
-        require((checked.verdict, checked.statement) == (verdict, proof.statement), f"{path} says: {checked}")
-        click.echo(f"Saved and checked {path}")
+        path, checked = self._saved_and_checked(proof, suffix, verdict)
+        require(checked.statement == proof.statement, f"{path} says: {checked}")
         self.latex.append(
             rf"{{\smallskip\noindent\small The checker accepts \texttt{{{eb.escape(path.name)}}}, whose unpacked text "
             rf"has the SHA-256\\ \texttt{{{checked.sha256}}}\par}}"
@@ -134,12 +131,16 @@ class Page:
 
     def verify(self, result: Certified, suffix: str) -> str:
         """Save one of many certificates and have it checked. Returns the start of its hash, for a table."""
+        _, checked = self._saved_and_checked(result, suffix, "proved")
+        return str(checked.sha256)[:8]
+
+    def _saved_and_checked(self, result: Certified, suffix: str, verdict: str) -> tuple[Path, eb.Proof]:
         path = self.out / f"{self.name}{suffix}.cert.gz"
         result.save(path)
         checked = eb.check(path)
-        require(checked.verdict == "proved" and checked.sha256 == result.sha256, f"{path} says: {checked}")
+        require((checked.verdict, checked.sha256) == (verdict, result.sha256), f"{path} says: {checked}")
         click.echo(f"Saved and checked {path}")
-        return str(checked.sha256)[:8]
+        return path, checked
 
     def picture(self, axes: "Axes", suffix: str) -> None:
         """Save a plot beside the page, and include it."""

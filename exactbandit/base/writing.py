@@ -1,4 +1,4 @@
-"""Scalars as text that ``read_scalar`` reads back, for messages and saved files."""
+"""What users gave, as text for messages and saved files. ``read_scalar`` reads a scalar back."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any
 
 from .digits import write_rational
+from .errors import InputError
 from .symbols import Scalar
 
 
@@ -42,3 +43,10 @@ def _printer() -> Any:
         _print_Integer = _print_Rational
 
     return Printer()
+
+
+def function_name(function: object, name: object, anonymous: str) -> str:
+    """What a user's function is called: the name that they gave, or else its own, or `anonymous` if it has none."""
+    if not isinstance(name, str | None):
+        raise InputError(f"name: must be text, got {type(name).__name__}")
+    return name or str(getattr(function, "__name__", "<lambda>")).replace("<lambda>", anonymous)

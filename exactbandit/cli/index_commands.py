@@ -54,13 +54,13 @@ def _listed(text: str, name: str) -> Any:
 
 def _show(output: Output, indices: Any) -> None:
     def fields() -> dict[str, object]:
-        return {"indices": [{"a": str(a), "b": str(b), **_ends(index)} for (a, b), index in indices.items()]}
+        return {"indices": [{"a": a, "b": b, **_ends(index)} for (a, b), index in indices.items()]}
 
     output.show(indices.table(), fields)
 
 
-def _ends(index: eb.Exact | eb.Interval) -> dict[str, str]:
-    return {"low": str(index.low), "high": str(index.high)} if isinstance(index, eb.Interval) else {"index": str(index)}
+def _ends(index: eb.Exact | eb.Interval) -> dict[str, eb.Exact]:
+    return {"low": index.low, "high": index.high} if isinstance(index, eb.Interval) else {"index": index}
 
 
 COMMANDS = [break_even, gittins_index]

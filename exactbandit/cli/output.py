@@ -59,10 +59,12 @@ class Output:
             self.style["standalone"] = True
 
     def show(self, table: Table, fields: Callable[[], Mapping[str, object]] = dict) -> None:
-        """A table. JSON has the `fields` beside it."""
+        """A table. JSON has the `fields` beside it, in full."""
         table = self.rounded(table)
         if self.form == "json":
-            self.write_json({**fields(), **table.json()})
+            from .in_full import in_full
+
+            self.write_json({**in_full(fields()), **table.json()})
         elif self.form == "latex":
             self.write(table.latex(**self.style))
         elif self.form == "csv":

@@ -77,7 +77,9 @@ def law(tails: bool, **options: Any) -> None:
     question = problem.bandit(), problem.strategy(), problem.horizon()
     rates, digits = problem.rates(), problem.get("digits")
     problem.report_unused()
-    output.show((eb.tails if tails else eb.law)(*question, rates=rates, digits=digits).table())
+    result = (eb.tails if tails else eb.law)(*question, rates=rates, digits=digits)
+    by_total = result if isinstance(result, dict) else dict(enumerate(result))
+    output.show(result.table(), lambda: {"tails" if tails else "law": by_total})
 
 
 @click.command()
@@ -88,19 +90,12 @@ def law(tails: bool, **options: Any) -> None:
 @output_options
 def compare(**options: Any) -> None:
     """Several strategies' values, beside the optimal one."""
-    from ..display.entries import plain
-
     output, problem = _begin(options)
     question = problem.bandit(), problem.strategies(), problem.horizon(), problem.objective(), problem.get("fund", 0)
     digits = problem.get("digits")
     problem.report_unused()
     result = eb.compare(*question, digits=digits)
-
-    def fields() -> dict[str, object]:
-        values, gaps = ({name: plain(x) for name, x in numbers.items()} for numbers in (result.values, result.gaps))
-        return {"V": plain(result.optimum), "values": values, "gaps": gaps}
-
-    output.show(result.table(), fields)
+    output.show(result.table(), lambda: {"V": result.optimum, "values": result.values, "gaps": result.gaps})
 
 
 @click.command()
@@ -110,15 +105,13 @@ def compare(**options: Any) -> None:
 @output_options
 def policy(**options: Any) -> None:
     """The optimal arms in each state that optimal play reaches."""
-    from ..display.entries import plain
-
     output, problem = _begin(options)
     question = problem.bandit(), problem.horizon(), problem.objective(), problem.get("fund", 0)
     problem.report_unused()
     result = eb.optimal_policy(*question)
     if options["save"]:
         result.save(options["save"])
-    output.show(result.table(), lambda: {"V": plain(result.value)})
+    output.show(result.table(), lambda: {"V": result.value})
 
 
 @click.command()
@@ -140,16 +133,7 @@ def characteristics(**options: Any) -> None:
     objective, keywords = problem.objective(required=False), problem.given("fund", "digits")
     problem.report_unused()
     result = eb.operating_characteristics(*question, eb.total if objective is None else objective, **keywords)
-    output.show(result.table(), lambda: {"designs": [_exact(asdict(row)) for row in result]})
-
-
-def _exact(value: object) -> object:
-    """Nested figures, with each as text."""
-    from ..display.entries import plain
-
-    if isinstance(value, dict):
-        return {plain(key): _exact(entry) for key, entry in value.items()}
-    return list(map(_exact, value)) if isinstance(value, tuple) else plain(value)
+    output.show(result.table(), lambda: {"designs": list(map(asdict, result))})
 
 
 @click.command("where-optimal")

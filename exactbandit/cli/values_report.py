@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from ..base.containers import is_a
 from ..base.interval import Interval
 from ..display.decimals import decimal, is_constant
 from ..display.entries import Cell, plain
 from ..display.latex import Math
 from ..model.problem import Problem
+from .in_full import in_full, is_formula
 from .output import Output
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ _MEANINGS = {"V": ", the greatest value", "W": ", the strategy's value"}
 def report(output: Output, problem: Problem, answers: Mapping[str, Any], restate: bool) -> None:
     """`answers` has V, W or both. With `restate`, plain text too says what the problem was."""
     decimals = {name: decimal(answer) for name, answer in answers.items() if is_constant(answer)}
-    grounds = answers["V"].reason if "V" in answers and _is_formula(answers["V"]) else ""
+    grounds = answers["V"].reason if "V" in answers and is_formula(answers["V"]) else ""
     brief = output.form == "text" and output.decimals is None
     notes: list[Cell] = []
     if restate or problem.symbols or not brief:
@@ -53,19 +53,13 @@ def _table(answers: Mapping[str, Any], decimals: Mapping[str, str], notes: list[
     return Table(["quantity", "value", "decimal"], rows, notes=notes)
 
 
-def _is_formula(answer: object) -> bool:
-    return is_a(answer, "exactbandit.formulas.formula.Formula")
-
-
 def _exact(answer: Any) -> str:
     """One line that sympy can read back, unless it is an interval."""
-    if isinstance(answer, Interval):
-        return str(answer)
-    return str(answer.text()) if _is_formula(answer) else plain(answer)
+    return str(answer if isinstance(answer, Interval) else in_full(answer))
 
 
 def _line(name: str, answer: object, near: str | None) -> str:
-    text = str(answer) if _is_formula(answer) else _exact(answer)
+    text = str(answer) if is_formula(answer) else _exact(answer)
     if "\n" in text:
         return f"{name} =\n{text}"
     return f"{name} = {text}" if near is None else f"{name} = {text}  ({near})"

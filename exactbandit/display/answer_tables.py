@@ -19,7 +19,7 @@ from .table import Table
 
 if TYPE_CHECKING:
     from ..questions.comparison import Comparison
-    from ..questions.condition_report import ConditionI
+    from ..questions.condition_i import ConditionI
     from ..questions.distributions import Posterior
 
 _TAIL = tail(K)

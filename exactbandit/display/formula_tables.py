@@ -14,9 +14,10 @@ from ..formulas.in_sympy import writable
 from ..formulas.inequality import OffCorner
 from ..formulas.none_greater import NoneGreater
 from ..formulas.piece import Piece
+from .documents import finished
 from .entries import Cell, cell_latex, joined, plain
 from .formula_notes import kinds, name
-from .latex import Math, finished
+from .latex import Math
 from .notation import formula as one_formula
 from .notation import letter
 from .table import Table

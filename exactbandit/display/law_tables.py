@@ -15,7 +15,7 @@ from .notes import about, domain_notes, odd_arm_note
 from .table import Table
 
 if TYPE_CHECKING:
-    from ..questions.infinite_laws import ConditionAtAllFunds
+    from ..questions.condition_at_all_funds import ConditionAtAllFunds
 
 _GAP = Math(r"\mathrm{E}_1 \varphi(u + Z) - \mathrm{E}_2 \varphi(u + Z)", "E1 phi(u + Z) - E2 phi(u + Z)")
 

@@ -6,8 +6,9 @@ from fractions import Fraction
 
 from ..base.digits import write_rational
 from ..base.numerators import to_fraction
+from .breaks import closed, unbreakable
 from .decimals import decimal
-from .entries import Cell, Rounded, closed, is_rational, is_sentence, parts, plain, unbreakable
+from .entries import Cell, Rounded, is_rational, is_sentence, parts, plain
 from .folds import FOLDED_CHARACTERS, folded, start_of
 from .latex import Math
 from .text import escape_html

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import sqrt
 
-from .entries import Cell, cell_latex, parts, unbreakable, word_pieces
+from .breaks import unbreakable, word_pieces
+from .entries import Cell, cell_latex, parts
 from .widths import math_width, text_width
 
 # Text widths, in ems of the normal size. Each is the narrowest of its kind at 10 to 12 points.

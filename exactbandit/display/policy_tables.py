@@ -45,8 +45,9 @@ def policy_table(policy: Policy, states: int) -> Table:
     reached = list(islice(policy.states(reached=True), states + 1))
     rows = [[decision.time, *_counts(decision), _best(decision), decision.margin] for decision in reached[:states]]
     caption = f"Optimal policy for n = {policy.horizon}, with V about {decimal(policy.value)}"
+    notes = [*about(policy.solution.problem, strategy=False), "The margin is the best arm's lead over the next best."]
     if len(reached) > states:
         caption += f": the first {states} states"
-    notes = [*about(policy.solution.problem, strategy=False), "The margin is the best arm's lead over the next best."]
+        notes.append("Optimal play reaches more states than these, and policy.states() has them all.")
     headings = [f"{arm_name(arm, bandit.arms)}: {_counted(bandit)}" for arm in range(bandit.arms)]
     return Table(["pulls", *headings, "pull", "margin"], rows, caption, notes=notes)

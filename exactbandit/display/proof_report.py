@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from . import proof_tables
 from .claim_words import Wording
+from .documents import finished
 from .entries import Cell, cell_latex
 from .export import cell_export
-from .latex import finished
 from .markup import cell_html
 from .proof_arguments import argument
 from .table import Table

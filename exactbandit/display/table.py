@@ -13,9 +13,10 @@ from ..base.numbers import read_integer
 from ..base.numerators import to_fraction
 from . import tabular
 from .decimals import DECIMAL_DIGITS, can_round, known_digits
+from .documents import finished
 from .entries import Cell, Rounded, is_rational, is_sentence, joined, plain
 from .export import abridged, cell_export
-from .latex import Math, finished
+from .latex import Math
 from .markup import table_html
 from .panels import PAGE, SLIDE
 from .text_grid import aligned, comma_separated, one_line

@@ -11,8 +11,8 @@ from ..model.model import Model
 from ..questions.outcome_tree import Node, OutcomeTree
 from .decimals import approximately
 from .diagram import SMALL, Box, Diagram, Label
+from .documents import finished
 from .figures import TINTS
-from .latex import finished
 from .model_tables import outcome_words
 from .text import escape
 from .widths import text_width

@@ -19,6 +19,7 @@ from .watched import Inexact, Watch, uncached
 
 if TYPE_CHECKING:
     from .problem import Problem
+from ..base.writing import function_name
 from .utility import indicator
 from .watched import FAILURES, described
 
@@ -36,10 +37,8 @@ class Reward(Objective):
     def __init__(self, function: Callable[[State], object], name: str | None = None) -> None:
         if isinstance(function, Objective) or not callable(function):
             raise InputError(f"reward: must be a function of the final state, got {type(function).__name__}")
-        if not isinstance(name, str | None):
-            raise InputError(f"name: must be text, got {type(name).__name__}")
         self.function = function
-        self.name = name or getattr(function, "__name__", "<lambda>").replace("<lambda>", "own reward")
+        self.name = function_name(function, name, "own reward")
 
     def worths(self, problem: Problem, counts: Counts, best: BestArms | None = None) -> Sequence[Worth]:
         state, watch = State(problem.bandit, problem.horizon, problem.horizon, counts), Watch()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 from ..base.errors import InputError
+from ..base.writing import function_name
 from .model import Model
 from .state import History, State
 from .strategy import Choice, ReadyMade, Strategy, ask
@@ -28,10 +29,8 @@ class Rule(ReadyMade):
     def __init__(self, function: Callable[[State], object], name: str | None = None) -> None:
         if not callable(function):
             raise InputError(f"strategy: must be a function of the state, got {type(function).__name__}")
-        if not isinstance(name, str | None):
-            raise InputError(f"name: must be text, got {type(name).__name__}")
         self.function = function
-        self.name = name or getattr(function, "__name__", "<lambda>").replace("<lambda>", "own rule")
+        self.name = function_name(function, name, "own rule")
 
     def choose(self, state: State) -> Choice:
         return ask(self.function, self.name, state._replace(owner=self))

@@ -202,3 +202,12 @@ def test_a_pdf_that_cannot_be_made_leaves_no_file(run, monkeypatch, tmp_path):
     Path("pdflatex").chmod(0o755)
     code, _, error = run("law", "--horizon", "2", *POINT, "--out", "t.pdf")
     assert code == 5 and "booktabs.sty not found" in error and not Path("t.pdf").exists()
+
+
+def test_json_has_in_full_the_formulas_that_a_table_only_describes(run):
+    tails = json.loads(run("law", "--tails", "--horizon", "5", "--json")[1])
+    compared = json.loads(run("compare", "--horizon", "5", "--at-least", "3", "--json")[1])
+    formula = eb.value(eb.Feldman(), eb.myopic, 5, eb.at_least(3))
+    assert "a formula" in str(tails["rows"][3]) and "a formula" in str(compared["rows"][1])
+    assert tails["tails"]["3"] == compared["values"]["myopic"] == formula.text()
+    assert json.loads(run("law", "--horizon", "1", *POINT, "--json")[1])["law"] == {"0": "21/50", "1": "29/50"}

@@ -9,8 +9,8 @@ from tex import LAYOUTS, compile_tex, needs_tex, paper, typeset
 
 import exactbandit as eb
 from exactbandit.base.limits import MAX_LATEX_CELL_CHARACTERS
+from exactbandit.display.documents import fragment
 from exactbandit.display.entries import plain
-from exactbandit.display.latex import fragment
 from exactbandit.display.text import has_glyph
 
 a, b, xi, t = sympy.symbols("alpha beta xi t")

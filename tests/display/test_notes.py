@@ -8,7 +8,8 @@ import pytest
 from problems import STANDARD
 
 import exactbandit as eb
-from exactbandit.display.entries import Rounded, word_pieces
+from exactbandit.display.breaks import word_pieces
+from exactbandit.display.entries import Rounded
 
 ORDERED = eb.Feldman(prior="1/2", assume="alpha >= beta")
 

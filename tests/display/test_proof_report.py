@@ -204,3 +204,11 @@ def test_a_checked_regret_is_called_a_regret(tmp_path):
 def test_such_a_verdict_pickles_though_its_utility_does_not():
     proof = eb.prove(normal(1), 3, utility=lambda x: 2 * x)
     assert pickle.loads(pickle.dumps(proof)).latex() == proof.latex()
+
+
+def test_an_undecided_verdict_states_its_claim_in_words(monkeypatch):
+    monkeypatch.setattr("exactbandit.proving.by_search.MAX_SEARCH_STATES", 1000)
+    proof = eb.prove(eb.Feldman(), 2, eb.thompson, within=1)
+    assert proof.verdict == "undecided" and r"\textbf{Claim.}" in proof.latex()
+    for text in proof.latex(), proof.latex(bare=True), proof.csv(), proof._repr_html_(), proof._repr_latex_():
+        assert "No method here settles" in text and "Feldman(" not in text and "Proposition" not in text

@@ -149,3 +149,23 @@ def test_the_states_are_those_that_can_occur(problem):
     assert set(policy.states(reached=True)) <= set(states)
     for history in filter(None, histories):
         assert policy.decision(history[:-1]).after(*history[-1]) == policy.decision(history)
+
+
+@pytest.mark.parametrize("utility", ["log(1 + x)", "sqrt(x) - 2*log(2 + x)", "(1 - 2*(x == 2)) * sqrt(2)"])
+def test_an_irrational_margin_is_the_difference_of_the_two_best_values(utility):
+    bandit = eb.Feldman("7/10", "2/5", ["1/2", "1/3", "1/6"], arms=3)
+    for decision in eb.optimal_policy(bandit, 3, utility).states():
+        best, second, _ = sorted(map(sympy.sympify, decision.values), reverse=True)
+        assert sympy.expand(decision.margin - (best - second)) == 0
+
+
+def test_a_policy_saved_at_home_is_found_there(tmp_path, monkeypatch):
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(tmp_path))
+    eb.optimal_policy(KELLEY, 2, eb.total).save("~/policy.json")
+    assert eb.load_policy("~/policy.json").value == F(11, 10)
+
+
+def test_a_table_that_is_cut_short_says_so_in_csv():
+    long, short = (eb.optimal_policy(KELLEY, n, eb.total).preview().csv() for n in (8, 2))
+    assert "more states" in long and "more states" not in short
