@@ -27,6 +27,8 @@ class PlayTheWinner(TieBreaking):
     With ``switch="random"`` it moves to one of the other arms at random. The tie rule gives the first pull.
     """
 
+    reads_counts = False
+
     def __init__(self, switch: str = "cycle", ties: str = "first") -> None:
         if switch not in ("cycle", "random"):
             raise InputError(f"switch: must be 'cycle' or 'random', got {switch!r}")

@@ -42,6 +42,8 @@ class Strategy(ABC):
     """The cost of one decision, relative to a myopic one."""
     reads_posterior = False
     """Whether it is known to. A user's function shows that only as it runs."""
+    reads_counts = True
+    """Whether it may. If not, its choice depends on the time and its memory alone."""
     parameters: tuple[Scalar, ...] = ()
     """Its own probabilities, which may be symbols."""
 

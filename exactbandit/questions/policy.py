@@ -100,7 +100,7 @@ class Decision(Report):
         if not others or best == others[0]:
             return answer(Fraction(0))
         # Each entry was checked against the best one only, so the order of the rest is checked here.
-        [second] = self.policy.solution.coding.best([[entry] for entry in others])
+        second = self.policy.solution.greatest(others)
         # A coding is linear, and has room for the difference of two entries.
         return answer(self.policy.solution.value(best - second, self.counts))
 

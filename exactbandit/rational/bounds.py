@@ -19,6 +19,7 @@ from ..model.feature import Feature
 from ..model.problem import Problem
 from ..model.utilities import Tabulated
 from . import optimum, played
+from .budget import following_job
 from .capacity import layout_of
 from .characteristics import Bounds, Characteristics, rounded_characteristics
 from .float_engines import (
@@ -29,7 +30,6 @@ from .float_engines import (
     fastest,
     law_floats,
 )
-from .forward import following_job
 
 
 def around(constant: Scalar, bits: int, error: Fraction = Fraction(0)) -> Bounds:

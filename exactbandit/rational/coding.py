@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
 from ..base.enclosures import SIGN_BITS, enclose, linear_form
-from ..base.errors import InputError, UndecidedError, shorten
+from ..base.errors import InputError, shorten
 from ..base.numerators import clear_denominators, common_denominator
 from ..base.symbols import Scalar, to_sympy
 from ..model.chances import add_scalars
 from ..model.substitution import has_unknowns
-from .induction import greatest
 
 TOO_CLOSE = "utility: two arms are too close to order at the precision cap"
 
@@ -28,9 +27,9 @@ class Coding:
     def bits(self) -> int:
         return max(value.bit_length() for value in self.integers.values())
 
-    def best(self, by_arm: list[list[int]]) -> list[int]:
-        """The greatest entry of each state."""
-        return greatest(by_arm)
+    def orders(self, by_arm: Iterable[Iterable[int]]) -> bool:
+        """Whether in each state the arms with the greatest entry are sure to be those with the greatest value."""
+        return True
 
     def decode(self, entry: int, denominator: int | Fraction) -> Scalar:
         return Fraction(entry, self.unit) / denominator
@@ -61,12 +60,12 @@ class IrrationalCoding(Coding):
         # Each of two entries is off by at most 2 for each unit of coefficient, and by under 1 for its lanes.
         self.tolerance = (4 * bound + 2) << shift
 
-    def best(self, by_arm: list[list[int]]) -> list[int]:
-        best = greatest(by_arm)
-        for entries in by_arm:
-            if any(0 < top - entry <= self.tolerance for top, entry in zip(best, entries, strict=True)):
-                raise UndecidedError(TOO_CLOSE)
-        return best
+    def orders(self, by_arm: Iterable[Iterable[int]]) -> bool:
+        for entries in zip(*by_arm, strict=True):
+            top = max(entries)
+            if any(0 < top - entry <= self.tolerance for entry in entries):
+                return False
+        return True
 
     def decode(self, entry: int, denominator: int | Fraction) -> Scalar:
         terms: list[Any] = []

@@ -22,13 +22,14 @@ from ..model.rivals import Thompson
 from ..model.strategies import split_opening
 from ..model.thompson_chances import QUICK_SIZE
 from ..model.utilities import AtLeast
-from . import array_sizes as sizes
+from . import array_costs as costs
+from . import array_scope as scope
 from .characteristics import Bounds, Characteristics
 from .optimum import is_one_armed_total, is_threshold, is_two_armed_feldman, wins_needed
 from .played import follows_the_leader
 
 if TYPE_CHECKING:
-    from .arrays.passes import FloatPasses
+    from .arrays.float_play import FloatPlay
 
 Answer = TypeVar("Answer")
 
@@ -90,18 +91,18 @@ def _past_underflow(work: Callable[[], Answer]) -> Answer:
         return work()
 
 
-def _in_floats(problem: Problem) -> FloatPasses:
-    from .arrays.passes import FloatPasses
+def _in_floats(problem: Problem) -> FloatPlay:
+    from .arrays.float_play import FloatPlay
 
-    return FloatPasses(problem)
+    return FloatPlay(problem)
 
 
-def _is_worth_it(problem: Problem, few: int) -> bool:
+def _is_worth_it(problem: Problem, states: int, few: int) -> bool:
     if _has_long_chances(problem):
         few = 0
     elif Feature.IRRATIONAL_CHANCES in problem.features:
         few //= 100
-    return sizes.has_more_states(problem, few) and sizes.fits_arrays(problem)
+    return states > few and scope.fits_arrays(problem)
 
 
 def _has_long_chances(problem: Problem) -> bool:
@@ -120,17 +121,23 @@ def _has_quicker_kernel(problem: Problem) -> bool:
 
 def _maximises(problem: Problem) -> bool:
     few = FEW_TO_MAXIMISE if problem.utility is not None else FEW_TO_FOLLOW
-    return _is_worth_it(problem, few) and not _has_quicker_kernel(problem) and sizes.has_numbers(problem)
+    return (
+        _is_worth_it(problem, costs.kept_states(problem), few)
+        and not _has_quicker_kernel(problem)
+        and scope.has_numbers(problem)
+    )
 
 
 def _tiles(problem: Problem, runs: int = 1) -> bool:
     two_arms = problem.bandit.arms == 2 and problem.bandit.bernoulli
-    return two_arms and problem.utility is not None and sizes.has_more_states(problem, MANY_STATES // runs**2)
+    return two_arms and problem.utility is not None and costs.kept_states(problem) > MANY_STATES // runs**2
 
 
 def _optimum(problem: Problem, tiled: bool) -> Quote[Bounds]:
-    job = _in_floats(problem)
-    return Quote(job.optimum_error, job.tiled_optimum if tiled else job.optimum)
+    from .arrays.float_optimum import FloatOptimum
+
+    job = FloatOptimum(problem)
+    return Quote(job.error, job.in_tiles if tiled else job.on_arrays)
 
 
 def _optimal_tails(problem: Problem, tiled: bool) -> Quote[dict[Fraction, Bounds]]:
@@ -154,12 +161,19 @@ def _shares_thresholds(problem: Problem) -> bool:
 
 
 def _follows(problem: Problem) -> bool:
-    return _is_worth_it(problem, FEW_TO_FOLLOW) and sizes.plays_on_arrays(problem)
+    return _is_worth_it(problem, scope.reached_states(problem), FEW_TO_FOLLOW) and scope.plays_on_arrays(problem)
 
 
 def _follows_alone(problem: Problem) -> bool:
-    """Feldman's leader has an exact kernel for its law."""
-    return not (follows_the_leader(problem) and problem.utility is not None) and _follows(problem)
+    """Feldman's leader has an exact kernel for its law, which is the quicker at short horizons."""
+    has_kernel = follows_the_leader(problem) and problem.utility is not None
+    return not (has_kernel and problem.horizon < 80) and _follows(problem)
+
+
+def _values(problem: Problem) -> bool:
+    """Floats ask for a reward in every state, and the exact pass only in those that are reached."""
+    rewards = scope.rewards_at_once(problem) or scope.explores(problem)
+    return rewards and _follows_alone(problem) and scope.has_numbers(problem)
 
 
 def _value(problem: Problem) -> Quote[Bounds]:
@@ -182,26 +196,30 @@ OPTIMUM_FLOATS: list[FloatEngine[Bounds]] = [
         "two Bernoulli arms, in tiles",
         Feature.KNOWN_ARM,
         lambda p: _tiles(p) and _maximises(p),
-        sizes.longest_tiled,
+        costs.longest_tiled,
         partial(_optimum, tiled=True),
     ),
     Engine(
-        "Bellman's recursion on arrays", _MAXIMUM, _maximises, sizes.longest_maximum, partial(_optimum, tiled=False)
+        "Bellman's recursion on arrays", _MAXIMUM, _maximises, costs.longest_maximum, partial(_optimum, tiled=False)
     ),
 ]
 OPTIMAL_TAILS_FLOATS: list[FloatEngine[dict[Fraction, Bounds]]] = [
     Engine(
         "each threshold in tiles",
         Feature.KNOWN_ARM,
-        lambda p: _tiles(p, _thresholds(p)) and _is_worth_it(p, FEW_TO_FOLLOW) and not _shares_thresholds(p),
-        lambda p: sizes.longest_tiled(p, _thresholds(p)),
+        lambda p: (
+            _tiles(p, _thresholds(p))
+            and _is_worth_it(p, costs.kept_states(p), FEW_TO_FOLLOW)
+            and not _shares_thresholds(p)
+        ),
+        lambda p: costs.longest_tiled(p, _thresholds(p)),
         partial(_optimal_tails, tiled=True),
     ),
     Engine(
         "each threshold on arrays",
         Feature.KNOWN_ARM,
-        lambda p: _is_worth_it(p, FEW_TO_MAXIMISE) and not _shares_thresholds(p),
-        lambda p: sizes.longest_maximum(p, _thresholds(p)),
+        lambda p: _is_worth_it(p, costs.kept_states(p), FEW_TO_MAXIMISE) and not _shares_thresholds(p),
+        lambda p: costs.longest_maximum(p, _thresholds(p)),
         partial(_optimal_tails, tiled=False),
     ),
 ]
@@ -209,8 +227,8 @@ VALUE_FLOATS: list[FloatEngine[Bounds]] = [
     Engine(
         "forward pass on arrays",
         _FORWARD,
-        lambda p: _follows_alone(p) and sizes.has_numbers(p),
-        sizes.longest_forward,
+        _values,
+        costs.longest_forward,
         _value,
     ),
 ]
@@ -218,7 +236,7 @@ VALUE_FLOATS: list[FloatEngine[Bounds]] = [
 
 def law_floats(cumulative: bool) -> list[FloatEngine[dict[Fraction, Bounds]]]:
     run = partial(_law, cumulative=cumulative)
-    return [Engine("forward pass on arrays", _FORWARD, _follows_alone, sizes.longest_forward, run)]
+    return [Engine("forward pass on arrays", _FORWARD, _follows_alone, costs.longest_forward, run)]
 
 
 def characteristics_floats(truths: Sequence[Bandit]) -> list[FloatEngine[list[Characteristics[Bounds]]]]:
@@ -232,8 +250,8 @@ def characteristics_floats(truths: Sequence[Bandit]) -> list[FloatEngine[list[Ch
         Engine(
             "forward pass on arrays",
             _MAXIMUM,
-            lambda p: _follows(p) and sizes.knows_best_arm(p),
-            partial(sizes.longest_forward, truths=len(truths)),
+            lambda p: _follows(p) and scope.knows_best_arm(p),
+            partial(costs.longest_forward, truths=len(truths)),
             run,
         )
     ]

@@ -9,22 +9,20 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Hashable, Iterator, Mapping
 from fractions import Fraction
-from math import log
 from typing import Any, TypeAlias
 
 from gmpy2 import mpq
 
 from ..base.collector import collector_paused
 from ..base.errors import within_limit
-from ..base.limits import MAX_WALK_EFFORT, MAX_WALK_HORIZON
-from ..base.memory import fits
+from ..base.limits import MAX_WALK_HORIZON
 from ..base.numerators import to_fraction
 from ..base.progress import progress
 from ..base.symbols import Scalar
 from ..model.model import Counts, Model, NeedsNumbers, Ring, advance
 from ..model.problem import Problem
-from ..model.state import History, State
-from ..model.strategy import Strategy
+from ..model.state import State
+from .budget import Budget
 from .solved import resolve
 
 Node: TypeAlias = tuple[Counts, Hashable]
@@ -32,46 +30,6 @@ Move: TypeAlias = "tuple[int, int | Scalar, list[Node | None]]"
 """An arm, the chance of pulling it, and the node after each outcome, or None if that is impossible."""
 
 _NODE_BYTES = 500  # a node with its moves, apart from the digits of its reach
-_PROBE = 40_000  # the effort after which the rest is forecast
-
-
-def following_job(strategy: Strategy) -> str:
-    """How a refusal names the work of following a strategy."""
-    return f"the strategy {strategy.name} on this bandit"
-
-
-class _Budget:
-    """Forecasts a run's effort from its first layers, since no formula counts the states reached."""
-
-    def __init__(self, strategy: Strategy, n: int) -> None:
-        self.n, self.job = n, following_job(strategy)
-        self.geometric = isinstance(strategy.memory, History)
-        self.efforts: list[float] = []
-        self.spent, self.forecast = 0.0, False
-
-    def spend(self, effort: float, size: int) -> None:
-        """Account for the next layer, before it is worked through. The present one takes ``size`` bytes."""
-        self.efforts.append(effort)
-        self.spent += effort
-        done = len(self.efforts)
-        if self.spent > 8 * MAX_WALK_EFFORT or not fits(4 * size):
-            within_limit("horizon", self.n, done - 1, self.job)
-        if self.spent > _PROBE and not self.forecast and done > 1:
-            self.forecast = True
-            within_limit("horizon", self.n, self._fit(), self.job)
-
-    def _fit(self) -> int:
-        def clock(t: int) -> float:
-            return t if self.geometric else log(t + 2)
-
-        t = len(self.efforts) - 1
-        earlier = 2 * t // 3
-        slope = log(self.efforts[t] / self.efforts[earlier]) / (clock(t) - clock(earlier))
-        spent, effort = self.spent, self.efforts[t]
-        while spent <= MAX_WALK_EFFORT and t < MAX_WALK_HORIZON:
-            effort *= 2 ** (slope * (clock(t + 1) - clock(t)) / log(2))
-            spent, t = spent + effort, t + 1
-        return t
 
 
 def _rational(chance: Scalar) -> Any:
@@ -89,7 +47,7 @@ def walk(problem: Problem, ring: Ring | None = None) -> Iterator[tuple[dict[Node
         raise NeedsNumbers
     prunes, embed = world.rational and world.rules_out, ring or _rational
     reach: dict[Node, Any] = {(bandit.no_counts, strategy.memory): 1}
-    budget, branches = _Budget(strategy, n), len(bandit.payoffs[0])
+    budget, branches = Budget(strategy, n), len(bandit.payoffs[0])
     parts, growth = (len(world.mixture), world.scale(0, 1).bit_length()) if world.rational else (1, 2)
     for time in progress(range(min(n, MAX_WALK_HORIZON)), strategy.name):
         weighing = parts * bandit.arms / 8 * (1 + (time * growth / 1000) ** 1.5)

@@ -49,7 +49,7 @@ class Layout:
             kinds[bandit.kind(arm) if symmetric else arm].append(arm)
         self.classes = list(kinds.values())
 
-    def _order(self, pulls: Sequence[int]) -> list[int]:
+    def order(self, pulls: Sequence[int]) -> list[int]:
         """The arm that stands in each position of the block that is kept."""
         order = list(range(len(pulls)))
         for arms in self.classes:
@@ -59,7 +59,7 @@ class Layout:
 
     def _locate(self, pulls: Sequence[int]) -> tuple[Pulls, list[int]]:
         """The block that is kept for these pulls, and each arm's stride in it."""
-        order, strides, stride = self._order(pulls), [0] * len(pulls), 1
+        order, strides, stride = self.order(pulls), [0] * len(pulls), 1
         for arm in reversed(order):
             strides[arm] = stride
             stride *= len(splits(pulls[arm], self.outcomes[arm]))

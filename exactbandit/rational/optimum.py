@@ -9,7 +9,6 @@ from functools import partial
 from math import ceil, log
 from typing import Any
 
-from ..base.errors import LimitError, UndecidedError
 from ..base.limits import (
     MAX_BETA_TAILS_HORIZON,
     MAX_IRRATIONAL_HORIZON,
@@ -31,7 +30,7 @@ from .capacity import layout_of, longest_induction
 from .induction import Induction
 from .layout import Pulls
 from .rewards import rewards_of
-from .solution import Solution
+from .solution import induced_optimum
 
 GENERAL = OBJECTIVES | Feature.KNOWN_ARM | Feature.ASSUMPTIONS
 
@@ -99,14 +98,9 @@ def _has_symbols(problem: Problem) -> bool:
 def _by_induction(problem: Problem) -> Scalar | None:
     if _has_symbols(problem):
         return _written_with_max(problem)
-    if problem.utility is None or _rational_table(problem):
-        return Solution(problem, keep_all=False).optimum
-    if problem.horizon > MAX_IRRATIONAL_HORIZON:
+    if problem.horizon > MAX_IRRATIONAL_HORIZON and problem.utility is not None and not _rational_table(problem):
         return None
-    try:
-        return Solution(problem, keep_all=False).optimum
-    except (UndecidedError, LimitError):
-        return None  # how long an irrational utility's codes must be shows only as arms are compared
+    return induced_optimum(problem)
 
 
 def _longest_by_induction(problem: Problem) -> int:

@@ -18,9 +18,11 @@ from ..model.feature import OBJECTIVES, Feature
 from ..model.model import Counts
 from ..model.problem import Problem
 from ..model.rivals import Thompson
-from ..model.strategies import Leader, Optimal, split_opening
-from .array_sizes import fits_arrays, has_more_states, longest_forward, plays_on_arrays
-from .forward import final_reach, following_job, reaches, total_law
+from ..model.strategies import Leader, split_opening
+from . import array_scope as scope
+from .array_costs import longest_forward
+from .budget import following_job
+from .forward import final_reach, reaches, total_law
 from .optimum import is_two_armed_feldman, two_arms
 
 Law: TypeAlias = dict[Fraction, Fraction]
@@ -62,13 +64,18 @@ def _own_limit(problem: Problem) -> int:
 def _suits_arrays(problem: Problem) -> bool:
     """Whether arrays of exact numbers beat a walk over the states that are reached."""
     _, rule = split_opening(problem.strategy)
-    if not has_more_states(problem, FEW_STATES) or isinstance(rule, Thompson | Leader) or problem.world.rules_out:
+    if scope.reached_states(problem) <= FEW_STATES or isinstance(rule, Thompson) or problem.world.rules_out:
         return False
-    return (problem.bandit.arms == 2 or isinstance(rule, Optimal)) and fits_arrays(problem) and plays_on_arrays(problem)
+    if not (scope.fits_arrays(problem) and scope.plays_on_arrays(problem)):
+        return False
+    if scope.fills_blocks(problem):
+        return True
+    at_once = scope.chooses_at_once(problem) or not rule.reads_counts
+    return at_once and problem.horizon <= longest_forward(problem, exact=True)
 
 
 def _reach_on_arrays(problem: Problem) -> Mapping[Counts, Any]:
-    from .arrays.passes import exact_reach
+    from .arrays.reach import exact_reach
 
     return exact_reach(problem)
 

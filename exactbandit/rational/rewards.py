@@ -10,6 +10,7 @@ from typing import Any
 from ..base.progress import progress
 from ..base.symbols import Scalar
 from ..model.feature import Feature
+from ..model.model import Counts
 from ..model.problem import Problem
 from .induction import Induction, add_up
 from .layout import Pulls
@@ -28,7 +29,7 @@ class Rewards(ABC):
         """Weight times reward for each state of a block, given a code for each value."""
 
 
-class _OnTotals(Rewards):
+class OnTotals(Rewards):
     """Rewards that depend on the total alone, for which a block's weights and totals are made at once."""
 
     def __init__(self, problem: Problem, induction: Induction) -> None:
@@ -38,8 +39,15 @@ class _OnTotals(Rewards):
     def weights(self, pulls: Pulls) -> list[int]:
         return add_up(self.layout.weights(pulls, self.common // self.bandit.denominator(pulls)))
 
+    def weight(self, counts: Counts) -> int:
+        return sum(self.bandit.weights(counts)) * (self.common // self.bandit.denominator(list(map(sum, counts))))
 
-class _Utilities(_OnTotals):
+    @abstractmethod
+    def state(self, coded: Mapping[Any, int], counts: Counts) -> int:
+        """One entry of a block, or 0 where there is no reward."""
+
+
+class _Utilities(OnTotals):
     def __init__(self, problem: Problem, induction: Induction) -> None:
         super().__init__(problem, induction)
         self.values = {int(total * self.layout.unit): value for total, value in problem.utilities.items()}
@@ -50,8 +58,13 @@ class _Utilities(_OnTotals):
             return None
         return [w * coded[total] for w, total in zip(self.weights(pulls), self.layout.totals(pulls), strict=True)]
 
+    def state(self, coded: Mapping[Any, int], counts: Counts) -> int:
+        if sum(map(sum, counts)) < self.n:
+            return 0
+        return self.weight(counts) * coded[int(self.bandit.total(counts) * self.layout.unit)]
 
-class _Discounts(_OnTotals):
+
+class _Discounts(OnTotals):
     def __init__(self, problem: Problem, induction: Induction) -> None:
         super().__init__(problem, induction)
         self.values = dict(enumerate(problem.drops))
@@ -61,6 +74,9 @@ class _Discounts(_OnTotals):
     def block(self, coded: Mapping[Any, Any], pulls: Pulls) -> list[Any] | None:
         drop = coded[sum(pulls)]
         return [w * total * drop for w, total in zip(self.weights(pulls), self.layout.totals(pulls), strict=True)]
+
+    def state(self, coded: Mapping[Any, int], counts: Counts) -> int:
+        return self.weight(counts) * int(self.bandit.total(counts) * self.layout.unit) * coded[sum(map(sum, counts))]
 
 
 class _OnStates(Rewards):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import partial
 
 from ..base.errors import InputError, UndecidedError, within_limit
@@ -10,38 +9,66 @@ from ..base.symbols import Scalar
 from ..model.model import Counts, NeedsNumbers, advance
 from ..model.problem import Problem
 from .capacity import layout_of, longest_induction
-from .coding import TOO_CLOSE, codings
-from .induction import Induction, Layer
-from .rewards import rewards_of
+from .coding import TOO_CLOSE, Coding, IrrationalCoding, codings
+from .induction import Induction, Layer, greatest
+from .layout import Pulls
+from .rewards import Rewards, rewards_of
+
+
+def _layers(induction: Induction, rewards: Rewards, coding: Coding, keep_all: bool) -> Layer | None:
+    """The entries of every block or of the first, or None if the coding is too coarse to order the arms."""
+    entries: Layer = {}
+    ordered = True
+
+    def best(_: Pulls, by_arm: list[list[int]]) -> list[int]:
+        nonlocal ordered
+        ordered = ordered and coding.orders(by_arm)
+        return greatest(by_arm)
+
+    for layer in induction.layers(partial(rewards.block, coding.integers), best):
+        if not ordered:
+            return None
+        if not keep_all:
+            entries.clear()
+        entries.update(layer)
+    return entries
+
+
+def induced_optimum(problem: Problem) -> Scalar | None:
+    """V, or None if it is irrational and no codes that fit can order the arms."""
+    induction = Induction(layout_of(problem), problem.horizon)
+    rewards = rewards_of(problem, induction)
+    for coding in codings(rewards.values, rewards.mass):
+        longest = longest_induction(problem, bits=coding.bits)
+        if problem.horizon > longest and isinstance(coding, IrrationalCoding):
+            break
+        within_limit("horizon", problem.horizon, longest, "the optimal strategy of this bandit")
+        if entries := _layers(induction, rewards, coding, keep_all=False):
+            [[start]] = entries.values()
+            return coding.decode(start, rewards.denominator)
+    return None
 
 
 class Solution:
-    """Backward induction in integers. With ``keep_all`` every state's entry is kept."""
+    """Backward induction in integers, which keeps the entry of every state."""
 
-    def __init__(self, problem: Problem, keep_all: bool = True) -> None:
+    def __init__(self, problem: Problem) -> None:
         if not problem.rational:
             raise NeedsNumbers
-        job = f"the {'whole optimal policy' if keep_all else 'optimal strategy'} of this bandit"
-        within_limit("horizon", problem.horizon, longest_induction(problem, keep_all=keep_all), job)
         self.problem, self.layout = problem, layout_of(problem)
+        self._require_room(bits=0)
         self.induction = Induction(self.layout, problem.horizon)
         self.rewards = rewards_of(problem, self.induction)
         for coding in codings(self.rewards.values, self.rewards.mass):
-            self.coding = coding
-            longest = longest_induction(problem, bits=self.coding.bits, keep_all=keep_all)
-            within_limit("horizon", problem.horizon, longest, job)
-            self.entries: Layer = {}
-            try:
-                for layer in self._layers():
-                    self.entries = self.entries | layer if keep_all else layer
-            except UndecidedError:
-                continue  # a finer coding may order the arms
-            return
+            self._require_room(coding.bits)
+            if entries := _layers(self.induction, self.rewards, coding, keep_all=True):
+                self.coding, self.entries = coding, entries
+                return
         raise UndecidedError(TOO_CLOSE)
 
-    def _layers(self) -> Iterator[Layer]:
-        reward = partial(self.rewards.block, self.coding.integers)
-        return self.induction.layers(reward, lambda _, by_arm: self.coding.best(by_arm))
+    def _require_room(self, bits: int) -> None:
+        longest = longest_induction(self.problem, bits=bits, keep_all=True)
+        within_limit("horizon", self.problem.horizon, longest, "the whole optimal policy of this bandit")
 
     @property
     def optimum(self) -> Scalar:
@@ -59,6 +86,12 @@ class Solution:
             sum(self.entry(advance(counts, arm, outcome)) for outcome in range(len(row)))
             for arm, row in enumerate(counts)
         ]
+
+    def greatest(self, entries: list[int]) -> int:
+        """The entry with the greatest value."""
+        if not self.coding.orders([entry] for entry in entries):
+            raise UndecidedError(TOO_CLOSE)
+        return max(entries)
 
     def value(self, entry: int, counts: Counts) -> Scalar:
         """The expected reward that an entry stands for, given the counts."""

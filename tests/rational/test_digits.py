@@ -15,12 +15,15 @@ from hypothesis import strategies as st
 import exactbandit as eb
 from exactbandit.model.thompson_chances import enclose_chances_best
 from exactbandit.questions.arguments import read_problem, read_rates
-from exactbandit.rational import array_sizes, bounds, float_engines, optimum, played
-from exactbandit.rational.arrays import design
+from exactbandit.rational import array_scope, bounds, float_engines, optimum, played
+from exactbandit.rational.arrays import design, float_play, lists
 from exactbandit.rational.arrays.at_true_rates import AtTrueRates
+from exactbandit.rational.arrays.being_best import being_best
 from exactbandit.rational.arrays.blocks import Blocks
-from exactbandit.rational.arrays.first_is_best import first_is_best
-from exactbandit.rational.arrays.passes import FloatPasses, exact_reach
+from exactbandit.rational.arrays.float_optimum import FloatOptimum
+from exactbandit.rational.arrays.float_play import FloatPlay
+from exactbandit.rational.arrays.reach import exact_reach
+from exactbandit.rational.arrays.state_sets import Block
 from exactbandit.rational.forward import final_reach
 
 inner = st.sampled_from([F(1, 2), F(1, 3), F(2, 3), F(1, 10**400)]) | st.fractions(
@@ -34,7 +37,10 @@ ties = st.sampled_from(["first", "last", "even"])
 
 @st.composite
 def bandits(draw, shapes=shapes, rates=inner):
-    kind, arms = draw(st.sampled_from(["beta", "beta", "feldman", "any", "payoffs"])), draw(st.sampled_from([2, 2, 3]))
+    kind = draw(st.sampled_from(["beta", "beta", "feldman", "any", "payoffs"]))
+    arms = draw(st.sampled_from([2, 2, 2, 3, 3, 5]))
+    if kind == "beta" and draw(st.booleans()):
+        return eb.BetaBandit([draw(shapes)] * arms)
     if kind == "beta":
         return eb.BetaBandit(draw(st.permutations([draw(shapes), *(draw(shapes | rates) for _ in range(arms - 1))])))
     if kind == "feldman":
@@ -55,11 +61,39 @@ objectives = (
 )
 
 
+def urn(state):
+    assert state.posterior
+    return {0: F(1 + state.counts[1][0], 2 + state.time), 1: F(1 + state.time - state.counts[1][0], 2 + state.time)}
+
+
+class Forgetful(eb.Strategy):
+    """Remembers the last three pulls, and at every fourth forgets them all at once."""
+
+    name, memory = "forgetful", ()
+
+    def __call__(self, state):
+        return {0: F(1, 2 + sum(self.memory_of(state))), 1: 1 - F(1, 2 + sum(self.memory_of(state)))}
+
+    def memory_of(self, state):
+        return [place * (arm + outcome) for place, (arm, outcome) in enumerate(state.memory)]
+
+    def remember(self, memory, arm, outcome):
+        return (*memory, (arm, outcome)) if len(memory) < 3 else ()
+
+
+def after_two_losses(state):
+    return int([payoff for _, payoff in state.history[-2:]] == [0, 0])
+
+
 @st.composite
 def strategies(draw, bandit):
     rule = draw(ties)
     options = [eb.Myopic(rule), eb.Thompson(rule), eb.UCB("1/2", rule), eb.EpsilonGreedy("1/7", rule)]
-    options += [eb.Optimal(draw(plain_objectives), rule), eb.Optimal(eb.total, rule)]
+    goal = draw(plain_objectives | st.sampled_from(["exp(x/3)", eb.Reward(lambda s: s.pulls[0] - s.total)]))
+    options += [eb.Optimal(goal, rule), eb.Optimal(eb.total, rule), Forgetful(), eb.HistoryRule(after_two_losses)]
+    options.append(lambda state: int(state.total) % bandit.arms)
+    if bandit.bernoulli:
+        options.append(eb.PlayTheWinner(draw(st.sampled_from(["cycle", "random"])), rule))
     if isinstance(bandit, eb.BetaBandit):
         options.append(eb.Gittins("4/5", rule))
     elif len(bandit.prior) == bandit.arms:
@@ -70,11 +104,11 @@ def strategies(draw, bandit):
 
 @st.composite
 def played_problems(draw, objectives=objectives):
-    bandit = draw(bandits())
+    bandit = draw(bandits() | bandits(rates=rates))
     truth = draw(st.none() | st.lists(rates, min_size=bandit.arms, max_size=bandit.arms)) if bandit.bernoulli else None
-    n = draw(st.integers(0, 7 if bandit.arms == 2 and bandit.bernoulli else 4))
+    n = draw(st.integers(0, 7 if bandit.arms == 2 and bandit.bernoulli else 4 if bandit.arms < 5 else 2))
     problem = read_problem(bandit, n, draw(objectives), 0, draw(strategies(bandit)), truth)
-    assume(array_sizes.plays_on_arrays(problem))
+    assume(array_scope.plays_on_arrays(problem))
     return problem
 
 
@@ -96,14 +130,14 @@ def holds(ends, exact):
 @given(bandits(rates=rates), st.integers(0, 5), objectives)
 def test_the_optimal_value(bandit, n, objective):
     problem = read_problem(bandit, min(n, 7 - bandit.arms), objective, 0)
-    assert holds(FloatPasses(problem).optimum(), bounds.optimum_interval(problem, 25))
+    assert holds(FloatOptimum(problem).on_arrays(), bounds.optimum_interval(problem, 25))
 
 
 @given(shapes, shapes, st.lists(st.integers(-5, 5), min_size=1, max_size=5))
 def test_the_optimal_value_against_the_brute_force(first, second, table):
     n, model = len(table) - 1, brute.beta_model([first, second])
-    job = FloatPasses(read_problem(eb.BetaBandit([first, second]), n, table, 0))
-    for low, high in job.optimum(), job.tiled_optimum():
+    job = FloatOptimum(read_problem(eb.BetaBandit([first, second]), n, table, 0))
+    for low, high in job.on_arrays(), job.in_tiles():
         assert low <= brute.tree_optimum(model, n, table.__getitem__) <= high
 
 
@@ -115,19 +149,19 @@ def test_the_optimal_value_against_the_brute_force(first, second, table):
 )
 def test_tiles_across_their_edges(bandit, n):
     problem = read_problem(bandit, n, lambda x: x * x % 11 + x, 0)
-    low, high = FloatPasses(problem).tiled_optimum()
+    low, high = FloatOptimum(problem).in_tiles()
     assert low <= optimum.optimum(problem) <= high < low + F(1, 10**11)
 
 
-@settings(max_examples=80)
+@settings(max_examples=200)
 @given(played_problems())
 def test_the_value_of_a_strategy(problem):
-    assert holds(FloatPasses(problem).value(), bounds.value_interval(problem, 25))
+    assert holds(FloatPlay(problem).value(), bounds.value_interval(problem, 25))
 
 
 @given(played_problems(st.just(eb.total)), st.booleans())
 def test_laws_and_tails(problem, cumulative):
-    exact, law = bounds.law_intervals(problem, 25, cumulative), FloatPasses(problem).law(cumulative)
+    exact, law = bounds.law_intervals(problem, 25, cumulative), FloatPlay(problem).law(cumulative)
     assert list(law) == list(exact) and all(holds(law[k], exact[k]) for k in law)
 
 
@@ -139,7 +173,7 @@ def test_the_exact_reach_is_that_of_the_walk(problem):
 
 @given(played_problems(st.just(eb.total)), st.data())
 def test_operating_characteristics(problem, data):
-    assume(problem.bandit.bernoulli and array_sizes.knows_best_arm(problem))
+    assume(problem.bandit.bernoulli and array_scope.knows_best_arm(problem))
     cases = data.draw(st.lists(st.tuples(*[rates] * problem.bandit.arms), min_size=1, max_size=2))
     problem, truths = replace(problem, truth=None), [read_rates(problem.bandit, case) for case in cases]
     rows = zip(AtTrueRates(problem, truths).rows(), bounds.characteristic_intervals(problem, truths, 25), strict=True)
@@ -151,6 +185,69 @@ def test_operating_characteristics(problem, data):
 def test_the_design_for_the_best_arm(bandit, objective, rule):
     problem = read_problem(bandit, 3, objective, 0, eb.Optimal(ties=rule))
     assert exact_reach(problem) == final_reach(problem)
+
+
+@pytest.mark.parametrize("utility", ["log(1 + x)", "1 - exp(-9*x)", "x + sqrt(2)/10^300 * x^2"])
+def test_the_design_for_an_irrational_utility(utility):
+    problem = read_problem(eb.BetaBandit([(1, 1), (2, 2)]), 9, utility, 0, eb.Optimal(ties="even"))
+    assert array_scope.designs_in_floats(problem) and exact_reach(problem) == final_reach(problem)
+
+
+@pytest.mark.parametrize("strategy", [eb.thompson, eb.EpsilonGreedy("1/7", "even"), eb.Opening("YY", eb.thompson)])
+@pytest.mark.parametrize("arms", [2, 3])
+def test_blocks_and_lists_agree_with_the_walk(strategy, arms, monkeypatch):
+    problem = read_problem(eb.Feldman("7/10", "2/5", [F(1, arms)] * arms, arms=arms), 5, eb.total, 0, strategy)
+    exact = played.value(problem)
+    for size, on_blocks in (0, True), (10**9, False):
+        monkeypatch.setattr(array_scope, "LARGE_BLOCK", size)
+        low, high = FloatPlay(problem).value()
+        assert array_scope.fills_blocks(problem) == on_blocks and low <= exact <= high
+
+
+def test_what_lists_drop_is_within_the_bound(monkeypatch):
+    problem = read_problem(eb.Feldman("7/10", "2/5", "3/5"), 24, eb.total, 0, eb.myopic, ["1/10", "1/5"])
+    for module in float_play, lists:
+        monkeypatch.setattr(module, "NEGLIGIBLE", 1e-3)
+    low, high = FloatPlay(problem).law(cumulative=True)[0]
+    assert (low + high) / 2 < 1 - F(1, 10**5) and high >= 1
+
+
+def test_keys_longer_than_a_machine_word():
+    arms = eb.BetaBandit([(1, arm + 1) for arm in range(12)])
+    for strategy in eb.myopic, eb.play_the_winner:
+        problem = read_problem(arms, 9, eb.total, 0, strategy)
+        assert exact_reach(problem) == final_reach(problem)
+
+
+def test_a_rule_is_not_asked_where_nothing_can_happen():
+    bandit = eb.Bandit([[0, "1/2"], ["1/3", 1]], "1/2")
+    problem = read_problem(bandit, 7, eb.discounted("1/2"), 0, urn)
+    low, high = FloatPlay(problem).value()
+    assert low <= played.value(problem) <= high
+
+
+@pytest.mark.parametrize(
+    "priors",
+    [
+        [(1, 1)] * 3,
+        [("1/2", "1/2"), ("7/3", 90), ("1/9", "1/5")],
+        [(300, 40), (350, 50), (3, "1/2")],
+        [("1/2", 2), "2/5", (1, 1), "2/5", "1/7"],
+        [(1, 1), 1, (2, 1)],
+        [0, (1, 1), (2, "1/2")],
+    ],
+)
+def test_the_chance_that_each_of_many_arms_is_best(priors):
+    bandit = eb.BetaBandit(priors)
+    best = being_best(Blocks(bandit, 40))
+    for pulls in (0, 0, 0), (40, 0, 0), (0, 0, 40), (17, 12, 11):
+        block = Block(best.blocks, pulls + (0,) * (bandit.arms - 3))
+        chances = best.of(block)
+        for share in 0, F(1, 3), 1:
+            place = tuple(int(share * count) for count in block.key)
+            beliefs = bandit.posterior([(lost, count - lost) for lost, count in zip(place, block.key, strict=True)])
+            for chance, (low, high) in zip(chances, enclose_chances_best(beliefs, 70), strict=True):
+                assert low - best.error(40) <= chance[place] <= high + best.error(40) < high + F(1, 10**11)
 
 
 @pytest.mark.parametrize("rule", ["first", "even"])
@@ -165,15 +262,15 @@ def test_close_calls_of_the_design_are_decided_exactly(second, few_states, rule,
 def test_thompson_where_the_posterior_underflows():
     tiny = F(1, 10**200)
     problem = read_problem(eb.Feldman(tiny, 3 * tiny, "1/3"), 6, eb.total, 0, eb.thompson, ["1/2", "4/5"])
-    low, high = FloatPasses(problem).value()
+    low, high = FloatPlay(problem).value()
     assert low <= played.value(problem) <= high
 
 
 @pytest.mark.parametrize("priors", [[(1, 1), (1, 1)], [("1/2", "1/2"), ("7/3", 90)], [(900, 40), (3, 5000)]])
 def test_the_chance_that_the_first_arm_is_best_far_from_the_start(priors):
     bandit = eb.BetaBandit(priors)
-    first = first_is_best(bandit, Blocks(bandit, 300))
-    block = first.block((170, 130))
+    first = being_best(Blocks(bandit, 300))
+    block = first.of(Block(first.blocks, (170, 130)))[0]
     for j, i in (0, 0), (170, 130), (85, 60), (3, 129), (160, 125):
         low, high = enclose_chances_best(bandit.posterior(((j, 170 - j), (i, 130 - i))), 70)[0]
         assert low - first.error(300) <= block[j, i] <= high + first.error(300)
@@ -184,9 +281,17 @@ def test_the_public_calls_give_the_digits_asked_for(digits):
     arms = eb.BetaBandit([(1, 1), (2, 3)])
 
     def answers(**options):
-        compared = eb.compare(arms, ["thompson"], 9, eb.total, **options)
+        compared = eb.compare(arms, ["thompson", "play-the-winner", urn], 9, eb.total, **options)
+        [row] = eb.operating_characteristics(arms, [eb.ucb], 9, [["1/3", "1/2"]], **options)
+        three = eb.BetaBandit([(1, 1), (2, 3), (1, 1)])
+        others = [
+            *eb.law(three, eb.thompson, 3, **options).values(),
+            eb.value(three, eb.myopic, 4, eb.best_arm_pulls, **options),
+            eb.optimal_value(three, 4, eb.correct_selection, **options),
+            *(row.mean, row.variance, *row.pulls, row.regret, row.correct_selection),
+        ]
         tails = [*eb.optimal_tails(arms, 9, **options), *eb.tails(arms, eb.ucb, 9, **options)]
-        return [*tails, compared.optimum, *compared.values.values(), *compared.gaps.values()]
+        return [*others, *tails, compared.optimum, *compared.values.values(), *compared.gaps.values()]
 
     with floats_for_small_jobs():
         intervals = answers(digits=digits)

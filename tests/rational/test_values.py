@@ -16,7 +16,7 @@ from problems import STANDARD, funds, horizon, problems, ties, utilities
 import exactbandit as eb
 from exactbandit.base.enclosures import enclose, sign
 from exactbandit.questions.arguments import read_problem
-from exactbandit.rational import capacity, forward
+from exactbandit.rational import budget, capacity
 from exactbandit.rational.layout import Layout
 from exactbandit.rational.plans import plan
 
@@ -194,8 +194,8 @@ def test_an_absurd_horizon_is_refused(ask):
 @pytest.mark.parametrize("ask", QUESTIONS)
 def test_the_horizon_that_would_fit_is_the_last_that_does(ask, monkeypatch):
     monkeypatch.setattr(capacity, "MAX_INDUCTION_STEPS", 200_000)
-    monkeypatch.setattr(forward, "MAX_WALK_EFFORT", 8000)
-    monkeypatch.setattr(forward, "_PROBE", 1000)
+    monkeypatch.setattr(budget, "MAX_WALK_EFFORT", 8000)
+    monkeypatch.setattr(budget, "_PROBE", 1000)
     with pytest.raises(eb.LimitError) as error:
         ask(100_000)
     fit = int(re.search(r"at most (\d+)", str(error.value))[1])
@@ -229,7 +229,7 @@ print(sorted({"sympy", "mpmath", "flint", "numpy", "tqdm"} & set(sys.modules)))
 
 
 def test_a_walk_stops_before_memory_runs_out(monkeypatch):
-    monkeypatch.setattr(forward, "fits", lambda size: size < 50_000)
+    monkeypatch.setattr(budget, "fits", lambda size: size < 50_000)
     with pytest.raises(eb.LimitError) as error:
         eb.value(STANDARD, eb.thompson, 12, eb.total)
     assert 0 < eb.value(STANDARD, eb.thompson, error.value.limit, eb.total) < 12

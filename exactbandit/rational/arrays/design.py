@@ -2,54 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from fractions import Fraction
-from functools import cache, cached_property, reduce
+from collections.abc import Sequence
+from functools import cache, cached_property
+from math import prod
 
 import numpy
 
-from ...base.errors import within_limit
+from ...base.errors import UndecidedError, within_limit
+from ...model.beta_bandit import BetaBandit
 from ...model.model import Counts, advance
 from ...model.problem import Problem
-from ..array_sizes import longest_exact_design
-from ..coding import Coding
+from ..array_costs import longest_exact_design
+from ..coding import TOO_CLOSE, Coding, codings
 from ..induction import Induction
 from ..layout import Pulls
-from ..rewards import rewards_of
-from .blocks import Array, Blocks
-from .float_rewards import FloatRewards, float_rewards
-from .leaders import TINY, contenders, near_greatest, settled
+from ..rewards import OnTotals, Rewards, rewards_of
+from .blocks import Blocks
+from .float_optimum import FloatOptimum, maximum
+from .leaders import TINY, close_calls, contenders, near_greatest, posterior_labels, settled
+from .numbering import Array
+from .state_sets import Block, StateSet
 
 # A close call with this many pulls left, or fewer, is solved on its own, up to so many states in all.
 NEAR_THE_END = 12
 FEW_STATES = 100_000
-
-
-def maximum(
-    blocks: Blocks, reward: Callable[[Pulls], Array | None], note: Callable[[Pulls, list[Array]], None] | None = None
-) -> Array:
-    """The Bellman maximum at the start. `note` is shown each block's entries under each arm."""
-
-    def rewards(pulls: Pulls) -> list[Array] | None:
-        block = reward(pulls)
-        return None if block is None else [block]
-
-    def best(pulls: Pulls, by_arm: list[list[Array]]) -> list[Array]:
-        entries = [block for [block] in by_arm]
-        if note is not None:
-            note(pulls, entries)
-        return [reduce(numpy.maximum, entries)]
-
-    start: Array = Induction(blocks, blocks.n).start(rewards, best)
-    return start
-
-
-def maximum_roundings(rewards: FloatRewards) -> int:
-    """Each pull sums over the outcomes, and may add a reward."""
-    additions = max(rewards.blocks.outcomes) - 1
-    if rewards.problem.objective.running:
-        additions += 1
-    return rewards.roundings + rewards.n * additions
 
 
 class _Marks:
@@ -57,33 +33,53 @@ class _Marks:
 
     def __init__(self, blocks: Blocks) -> None:
         self.blocks = blocks
-        self.packed: dict[Pulls, list[Array]] = {}
+        self.packed: dict[Pulls, Array] = {}
 
     def store(self, pulls: Pulls, masks: Sequence[Array]) -> None:
-        self.packed[pulls] = [numpy.packbits(mask) for mask in masks]
+        self.packed[pulls] = numpy.packbits(masks)
 
-    def load(self, pulls: Pulls) -> list[Array]:
-        shape = self.blocks.shape(pulls)
-        size = int(numpy.prod(shape))
-        return [numpy.unpackbits(bits, count=size).view(bool).reshape(shape) for bits in self.packed[pulls]]
+    def load(self, states: StateSet) -> list[Array]:
+        assert isinstance(states, Block)
+        kept, axes = self.blocks.kept(states.key)
+        shape = len(axes), *self.blocks.shape(kept)
+        masks = numpy.unpackbits(self.packed[kept], count=prod(shape)).view(bool).reshape(shape)
+        return [numpy.ascontiguousarray(masks[axis].transpose(axes)) for axis in axes]
 
 
 class ExactDesign:
     """Solves the problem in integers."""
 
-    def __init__(self, problem: Problem, blocks: Blocks) -> None:
-        within_limit("horizon", blocks.n, longest_exact_design(problem), "the exact optimal design of this bandit")
-        rewards = rewards_of(problem, Induction(blocks, blocks.n))
-        integers, self.marks = Coding(rewards.values).integers, _Marks(blocks)
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.blocks = problem, Blocks(problem.bandit, problem.horizon, problem.objective.symmetric)
+        self._require_room(bits=0)
+        self.induction, self.marks = Induction(self.blocks, problem.horizon), _Marks(self.blocks)
+        rewards = rewards_of(problem, self.induction)
+        if not any(self._solve(rewards, coding) for coding in codings(rewards.values, rewards.mass)):
+            raise UndecidedError(TOO_CLOSE)
+
+    def __call__(self, states: StateSet, reached: Array) -> list[Array]:
+        return self.marks.load(states)
+
+    def _require_room(self, bits: int) -> None:
+        longest = longest_exact_design(self.problem, bits)
+        within_limit("horizon", self.blocks.n, longest, "the exact optimal design of this bandit")
+
+    def _solve(self, rewards: Rewards, coding: Coding) -> bool:
+        """Marks the optimal arms, and says whether the coding was fine enough to be sure of them."""
+        self._require_room(coding.bits)
+        ordered = True
 
         def reward(pulls: Pulls) -> Array | None:
-            block = rewards.block(integers, pulls)
-            return None if block is None else numpy.array(block, object).reshape(blocks.shape(pulls))
+            block = rewards.block(coding.integers, pulls)
+            return None if block is None else numpy.array(block, object).reshape(self.blocks.shape(pulls))
 
-        maximum(blocks, reward, lambda pulls, by_arm: self.marks.store(pulls, contenders(by_arm, by_arm)))
+        def note(pulls: Pulls, by_arm: list[Array]) -> None:
+            nonlocal ordered
+            ordered = ordered and coding.orders(entries.flat for entries in by_arm)
+            self.marks.store(pulls, contenders(by_arm, by_arm))
 
-    def __call__(self, pulls: Pulls, reached: Array) -> list[Array]:
-        return self.marks.load(pulls)
+        maximum(self.induction, reward, note)
+        return ordered
 
 
 class FloatDesign:
@@ -92,45 +88,58 @@ class FloatDesign:
     The objective must depend on the total alone, so that two arms with the same posterior are equally good.
     """
 
-    def __init__(self, problem: Problem, blocks: Blocks) -> None:
-        self.problem, self.blocks, self.marks = problem, blocks, _Marks(blocks)
+    def __init__(self, problem: Problem) -> None:
+        assert isinstance(problem.bandit, BetaBandit)
+        job = FloatOptimum(problem)
+        self.problem, self.marks = problem, _Marks(job.blocks)
+        self.labels = posterior_labels(job.blocks, problem.bandit.urns)
+        exact = rewards_of(problem, job.induction)
+        assert isinstance(exact, OnTotals)
+        self.exact, self.coding = exact, next(codings(exact.values, exact.mass))
         self._entry = cache(self._exact_entry)
-        rewards = float_rewards(problem, blocks)
-        roundings = maximum_roundings(rewards)
+        cut = float(job.rewards.slack / job.rewards.spread)
 
         def note(pulls: Pulls, by_arm: list[Array]) -> None:
-            histories = 2.0 ** (blocks.n - sum(pulls) + 1)
-            self.marks.store(pulls, near_greatest(by_arm, roundings, TINY * histories))
+            histories = 2.0 ** (problem.horizon - sum(pulls) + 1)
+            self.marks.store(pulls, near_greatest(by_arm, job.roundings, TINY * histories + cut))
 
-        maximum(blocks, rewards.block, note)
+        maximum(job.induction, job.reward, note)
 
-    def __call__(self, pulls: Pulls, reached: Array) -> list[Array]:
-        if "_whole" in vars(self):
-            return self._whole(pulls, reached)
-        masks = self.marks.load(pulls)
-
-        def decide(counts: Counts) -> list[int]:
-            place, beliefs = tuple(losses for losses, _ in counts), self.problem.bandit.posterior(counts)
-            rivals = [arm for arm, mask in enumerate(masks) if mask[place]]
-            if len({beliefs[arm] for arm in rivals}) == 1:
-                return rivals
-            if self.blocks.n - sum(pulls) > NEAR_THE_END or self._entry.cache_info().currsize > FEW_STATES:
-                return [arm for arm, mask in enumerate(self._whole(pulls, reached)) if mask[place]]
-            by_arm = self._by_arm(counts)
-            return [arm for arm in rivals if by_arm[arm] == max(by_arm)]
-
-        return settled(self.blocks, pulls, reached, masks, decide)
+    def __call__(self, states: StateSet, reached: Array) -> list[Array]:
+        if "_whole" not in vars(self):
+            masks = self.marks.load(states)
+            close = close_calls(states, reached, masks, self.labels)
+            if not close.any() or all(map(self._solves_alone, states.counts(close))):
+                return settled(states, close, masks, self._best_arms)
+        return self._whole(states, reached)
 
     @cached_property
     def _whole(self) -> ExactDesign:
-        return ExactDesign(self.problem, self.blocks)
+        return ExactDesign(self.problem)
 
-    def _by_arm(self, counts: Counts) -> list[Fraction]:
-        arms = range(len(counts))
-        return [self._entry(advance(counts, arm, 0)) + self._entry(advance(counts, arm, 1)) for arm in arms]
+    def _solves_alone(self, counts: Counts) -> bool:
+        """Whether the recursion from this state is short, and has ordered the arms wherever it went."""
+        if self.problem.horizon - sum(map(sum, counts)) > NEAR_THE_END:
+            return False
+        return self._entry.cache_info().currsize <= FEW_STATES and self._entry(counts) is not None
 
-    def _exact_entry(self, counts: Counts) -> Fraction:
-        if sum(map(sum, counts)) == self.blocks.n:
-            return Fraction(self.problem.reward(counts))
-        own = self.problem.reward(counts) if self.problem.objective.running else 0
-        return max(self._by_arm(counts)) + own
+    def _best_arms(self, counts: Counts) -> list[int]:
+        by_arm = self._by_arm(counts)
+        return [arm for arm, entry in enumerate(by_arm) if entry == max(by_arm)]
+
+    def _by_arm(self, counts: Counts) -> list[int]:
+        """The entry under each arm, or no entries if the coding leaves any of them in doubt."""
+        by_arm = []
+        for arm in range(len(counts)):
+            lost, won = self._entry(advance(counts, arm, 0)), self._entry(advance(counts, arm, 1))
+            if lost is None or won is None:
+                return []
+            by_arm.append(lost + won)
+        return by_arm
+
+    def _exact_entry(self, counts: Counts) -> int | None:
+        own = self.exact.state(self.coding.integers, counts)
+        if sum(map(sum, counts)) == self.problem.horizon:
+            return own
+        by_arm = self._by_arm(counts)
+        return own + max(by_arm) if by_arm and self.coding.orders([entry] for entry in by_arm) else None

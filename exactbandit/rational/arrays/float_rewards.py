@@ -17,14 +17,18 @@ from ...model.best_arm import likeliest_best
 from ...model.beta_bandit import BetaBandit
 from ...model.objectives import AboutTheBestArm, BestArmPulls, Discounted
 from ...model.problem import Problem
-from ..array_sizes import knows_best_arm
-from ..layout import Pulls
-from .blocks import Array, Blocks
-from .first_is_best import FirstIsBest, first_is_best
+from ..array_scope import knows_best_arm
+from ..characteristics import Bounds
+from .being_best import being_best
+from .blocks import Blocks
 from .float_weights import FloatWeights
-from .leaders import Leaders, by_posterior, contenders, count_leaders, settled
+from .leaders import Leaders, by_posterior, close_calls, contenders, count_leaders, posterior_labels, settled
+from .numbering import Array
+from .state_sets import StateSet
 
-# An irrational reward is cut short at this many bits after the point.
+# An irrational reward is cut short at this many bits after the point, which is far enough to hide among underflows.
+CUT_BITS = 1100
+# An irrational chance that an arm is best, where it is asked state by state, is cut at this many.
 BITS = 96
 
 
@@ -35,20 +39,25 @@ class FloatRewards(ABC):
 
     def __init__(self, problem: Problem, blocks: Blocks) -> None:
         self.problem, self.blocks, self.n = problem, blocks, problem.horizon
-        self.weights = FloatWeights(problem.world, self.n)
+        self.weights = FloatWeights(problem.world, blocks)
         self.roundings = self.weights.roundings + 8 + problem.bandit.arms
 
-    def block(self, pulls: Pulls, reached: Array | None = None) -> Array | None:
-        """Weight times reward for each state, or at least for those that are reached. None stands for no reward."""
-        return self._final(pulls, reached) if sum(pulls) == self.n else None
-
     @abstractmethod
-    def _final(self, pulls: Pulls, reached: Array | None) -> Array: ...
+    def of(self, states: StateSet, reached: Array | None = None) -> Array:
+        """Weight times reward for each state, or at least for those that are reached, at a time that has rewards."""
+
+    def unscaled_error(self, error: Fraction) -> Fraction:
+        return self.spread * error + self.slack
+
+    def bounds(self, scaled: Fraction, error: Fraction) -> Bounds:
+        """On the objective, from the sum of these rewards and the error in the objective's own unit."""
+        middle = self.least + self.spread * scaled
+        return middle - error, middle + error
 
     def _scaled(self, worths: Sequence[Scalar]) -> Array:
         """Sets the scale so that these worths span [0, 1]."""
-        near = [x if isinstance(x, Fraction) else Fraction(enclose(x, BITS)[0], 2**BITS) for x in worths]
-        self.least, self.slack = min(near), Fraction(2, 2**BITS)
+        near = [x if isinstance(x, Fraction) else Fraction(enclose(x, CUT_BITS)[0], 2**CUT_BITS) for x in worths]
+        self.least, self.slack = min(near), Fraction(2, 2**CUT_BITS)
         self.spread = max(near) - self.least or self.slack
         return numpy.array([float((x - self.least) / self.spread) for x in near])
 
@@ -58,8 +67,8 @@ class Utilities(FloatRewards):
         super().__init__(problem, blocks)
         self.gains = self._scaled(list(problem.utilities.values()))
 
-    def _final(self, pulls: Pulls, reached: Array | None) -> Array:
-        rewards: Array = self.weights.block(pulls) * self.gains[self.blocks.total_places(pulls)]
+    def of(self, states: StateSet, reached: Array | None = None) -> Array:
+        rewards: Array = self.weights.of(states) * self.gains[states.total_places()]
         return rewards
 
 
@@ -74,15 +83,12 @@ class _Discounts(FloatRewards):
         span = max(payoffs) - min(payoffs) or Fraction(1, blocks.unit)
         self.spread = span * sum(t * abs(drop) for t, drop in enumerate(problem.drops)) or Fraction(1)
 
-    def block(self, pulls: Pulls, reached: Array | None = None) -> Array:
-        time, unit = sum(pulls), self.blocks.unit
-        above_worst = self.blocks.whole_totals(pulls) - int(self.worst[time] * unit)
+    def of(self, states: StateSet, reached: Array | None = None) -> Array:
+        time, unit = states.time, self.blocks.unit
+        above_worst = states.whole_totals() - int(self.worst[time] * unit)
         worth = float(self.problem.drops[time] / unit / self.spread)
-        rewards: Array = self.weights.block(pulls) * (above_worst * worth)
+        rewards: Array = self.weights.of(states) * (above_worst * worth)
         return rewards
-
-    def _final(self, pulls: Pulls, reached: Array | None) -> Array:
-        return self.block(pulls)
 
 
 class _BestArm(FloatRewards):
@@ -94,39 +100,39 @@ class _BestArm(FloatRewards):
             self.spread = Fraction(max(self.n, 1))
         self.best_weights = _weights_of_being_best(problem, blocks, self.weights)
         if isinstance(problem.world, BetaBandit):
-            self.slack = self.spread * FirstIsBest.error(self.n)
+            self.slack = self.spread * being_best(blocks).error(self.n)
         self.named = None
         if problem.truth is not None and not isinstance(problem.objective, BestArmPulls):
             self.named = named_arms(problem, blocks)
 
-    def _final(self, pulls: Pulls, reached: Array | None) -> Array:
-        by_arm = self.best_weights(pulls)
+    def of(self, states: StateSet, reached: Array | None = None) -> Array:
+        by_arm = self.best_weights(states)
         if isinstance(self.problem.objective, BestArmPulls):
-            return reduce(
-                numpy.add, [best * float(count / self.spread) for count, best in zip(pulls, by_arm, strict=True)]
-            )
+            shares = [pulls / float(self.spread) for pulls in states.pulls()]
+            return reduce(numpy.add, map(numpy.multiply, by_arm, shares))
         if self.named is None:
             return reduce(numpy.maximum, by_arm)
         assert reached is not None
-        named = self.named(pulls, reached)
+        named = self.named(states, reached)
         right: Array = reduce(numpy.add, map(numpy.multiply, by_arm, named)) / count_leaders(named)
         return right
 
 
-def _weights_of_being_best(problem: Problem, blocks: Blocks, weights: FloatWeights) -> Callable[[Pulls], list[Array]]:
+def _weights_of_being_best(
+    problem: Problem, blocks: Blocks, weights: FloatWeights
+) -> Callable[[StateSet], list[Array]]:
     """For each arm, the weight of a state times the chance that the arm is best."""
     world = problem.world
     if isinstance(world, Bandit):
         worths = [[float(x) for x in row] for row in _is_best(world)]
-        return lambda pulls: [weights.block(pulls, row) for row in worths]
-    assert isinstance(world, BetaBandit)
-    first = first_is_best(world, blocks)
+        return lambda states: weights.times_means(states, worths)
+    best = being_best(blocks)
 
-    def both(pulls: Pulls) -> list[Array]:
-        weight, chance = weights.block(pulls), first.block(pulls)
-        return [weight * chance, weight * (1 - chance)]
+    def by_arm(states: StateSet) -> list[Array]:
+        weight = weights.of(states)
+        return [weight * chance for chance in best.of(states)]
 
-    return both
+    return by_arm
 
 
 def _is_best(bandit: Bandit) -> list[list[Fraction]]:
@@ -139,12 +145,13 @@ def named_arms(problem: Problem, blocks: Blocks) -> Leaders:
     if isinstance(bandit, Bandit):
         return by_posterior(blocks, _is_best(bandit), decide)
     assert isinstance(bandit, BetaBandit)
-    first, margin = first_is_best(bandit, blocks), 2 * float(FirstIsBest.error(problem.horizon))
+    best, labels = being_best(blocks), posterior_labels(blocks, bandit.urns)
+    margin = 4 * float(best.error(problem.horizon))
 
-    def leaders(pulls: Pulls, reached: Array) -> list[Array]:
-        chance = first.block(pulls)
-        masks = contenders([chance - margin, 1 - chance - margin], [chance + margin, 1 - chance + margin])
-        return settled(blocks, pulls, reached, masks, decide)
+    def leaders(states: StateSet, reached: Array) -> list[Array]:
+        chances = best.of(states)
+        masks = contenders(chances, [chance + margin for chance in chances])
+        return settled(states, close_calls(states, reached, masks, labels), masks, decide)
 
     return leaders
 
@@ -162,11 +169,12 @@ class _OnStates(FloatRewards):
             for counts, weight in zip(blocks.counts(pulls), weights, strict=True)
         ]
         ends = numpy.cumsum([len(weights) for weights in possible])
-        self.gains = dict(zip(last, numpy.split(self._scaled(worths), ends[:-1]), strict=True))
+        gains = numpy.split(self._scaled(worths), ends[:-1])
+        self.gains = {pulls: block.reshape(blocks.shape(pulls)) for pulls, block in zip(last, gains, strict=True)}
         self.slack += Fraction(self.n + 1, 2**BITS)
 
-    def _final(self, pulls: Pulls, reached: Array | None) -> Array:
-        rewards: Array = self.weights.block(pulls) * self.gains[pulls].reshape(self.blocks.shape(pulls))
+    def of(self, states: StateSet, reached: Array | None = None) -> Array:
+        rewards: Array = self.weights.of(states) * states.from_blocks(self.gains.__getitem__)
         return rewards
 
 

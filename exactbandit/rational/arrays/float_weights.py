@@ -12,8 +12,9 @@ from ...base.numerators import clear_denominators
 from ...model.bandit import Bandit
 from ...model.beta_bandit import BetaBandit
 from ...model.model import Model
-from ..layout import Pulls
-from .blocks import Array, arm_counts
+from .blocks import Blocks
+from .numbering import Array
+from .state_sets import StateSet
 from .wide import Wide
 
 
@@ -21,44 +22,36 @@ class FloatWeights:
     """Under each hypothesis an arm is an urn: its counts have the chance of one rising product for each outcome,
     over one for the urn's size. The urn of a known law gains nothing."""
 
-    def __init__(self, bandit: Model, n: int) -> None:
-        self.bandit, self.n = bandit, n
-        self.outcomes = [len(payoffs) for payoffs in bandit.payoffs]
+    def __init__(self, bandit: Model, blocks: Blocks) -> None:
+        self.bandit, self.blocks = bandit, blocks
         self.prior = numpy.array([share / sum(bandit.mixture) for share in bandit.mixture])
         # An arm's likelihood; its product with the others; the prior and a worth; and the sum over hypotheses.
-        self.roundings = sum(2 * outcomes + 2 for outcomes in self.outcomes) + 3 + len(self.prior)
-        self._kept: dict[tuple[int, int], Array] = {}
+        self.roundings = sum(2 * outcomes + 2 for outcomes in blocks.outcomes) + 3 + len(self.prior)
 
-    def of_arm(self, arm: int, pulls: int, shift: int = 0) -> Array:
-        """The likelihood of each of the arm's counts, times 2^shift, with a row for each hypothesis."""
-        *by_outcome, size = self._products[arm]
-        counts = arm_counts(pulls, self.outcomes[arm])
-        likelihood = by_outcome[0][:, counts[:, 0]] / size[:, [pulls]]
-        for outcome in range(1, len(by_outcome)):
-            likelihood = likelihood * by_outcome[outcome][:, counts[:, outcome]]
-        return likelihood.floats(shift)
+    def of(self, states: StateSet) -> Array:
+        """The weight of each state."""
+        return states.mixed(self.prior[None], self._tables)[0]
 
-    def block(self, pulls: Pulls, worths: Sequence[float] | None = None) -> Array:
-        """The weight of each state, or with a worth in [0, 1] for each hypothesis, the weight times the mean worth."""
-        for key in enumerate(pulls):
-            if key not in self._kept:
-                self._kept[key] = self.of_arm(*key)
-        *firsts, last = (self._kept[key] for key in enumerate(pulls))
-        product = (self.prior if worths is None else self.prior * worths)[:, None]
-        for likelihoods in firsts:
-            product = (product[:, :, None] * likelihoods[:, None, :]).reshape(len(self.prior), -1)
-        weights: Array = product.T @ last
-        return weights.reshape([likelihoods.shape[1] for likelihoods in (*firsts, last)])
+    def times_means(self, states: StateSet, worths: Sequence[Sequence[float]]) -> list[Array]:
+        """For each row, which has a worth in [0, 1] for each hypothesis, the weight times the mean worth."""
+        return states.mixed(self.prior * worths, self._tables)
 
     @cached_property
-    def _products(self) -> list[list[Wide]]:
-        """[arm][outcome, and last the size][hypothesis, count]."""
-        products = []
-        for arm in range(self.bandit.arms):
-            urns = [clear_denominators(urn)[0] for urn in self._urns(arm)]
-            rows = [[Wide.rising(start, step, self.n) for start in (*balls, sum(balls))] for *balls, step in urns]
-            products.append([_stacked(column) for column in zip(*rows, strict=True)])
-        return products
+    def _tables(self) -> list[Array]:
+        return [self.of_arm(arm) for arm in range(self.bandit.arms)]
+
+    def of_arm(self, arm: int, shift: int = 0) -> Array:
+        """The likelihood of each of the arm's counts, times 2^shift, with a column for each hypothesis."""
+        numbering, urns = self.blocks.numberings[arm], self._urns(arm)
+        table = numpy.empty((len(numbering.counts), len(urns)))
+        for hypothesis, urn in enumerate(urns):
+            *balls, step = clear_denominators(urn)[0]
+            first, *others, size = (Wide.rising(start, step, self.blocks.n) for start in (*balls, sum(balls)))
+            likelihood = first[numbering.counts[:, 0]] / size[numbering.pulls]
+            for outcome, products in enumerate(others, start=1):
+                likelihood = likelihood * products[numbering.counts[:, outcome]]
+            table[:, hypothesis] = likelihood.floats(shift)
+        return table
 
     def _urns(self, arm: int) -> list[tuple[Fraction, ...]]:
         """For each hypothesis, the share of each outcome and then the step."""
@@ -67,7 +60,3 @@ class FloatWeights:
             return [(losses, wins, step)]
         assert isinstance(self.bandit, Bandit)
         return [(*laws[arm], Fraction(0)) for laws in self.bandit.hypotheses]
-
-
-def _stacked(rows: Sequence[Wide]) -> Wide:
-    return Wide(numpy.stack([row.mantissa for row in rows]), numpy.stack([row.exponent for row in rows]))

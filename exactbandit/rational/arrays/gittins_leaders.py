@@ -1,77 +1,57 @@
-"""The arms with the greatest Gittins index, for a block at once. An index is narrowed only as far as is needed."""
+"""The arms with the greatest Gittins index, in many states at once. An index is narrowed only as far as is needed."""
 
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import cache
-from itertools import combinations
-from typing import NamedTuple
 
 import numpy
 
-from ...model.beta_bandit import Belief
+from ...model.beta_bandit import BetaBandit
 from ...model.gittins_bounds import gittins_bounds, most_gittins_digits
-from ..layout import Pulls
-from .blocks import Array, Blocks
-from .leaders import Decide, contenders, settled
+from .blocks import Blocks
+from .leaders import Decide, close_calls, contenders, posterior_labels, settled
+from .numbering import Array
+from .state_sets import StateSet
 
 # Bounds this close tell nearly all indices apart, and the strategy itself is asked about the rest.
 DIGITS = (2, 3, 4, 5)
-
-
-class _Indices(NamedTuple):
-    """For one arm after some pulls, by its losses: the posterior, a number for it, and the bounds so far."""
-
-    beliefs: list[Belief]
-    labels: Array
-    lows: Array
-    highs: Array
-    digits: Array
 
 
 class GittinsLeaders:
     """Rounding to the nearest float keeps two bounds in order, or makes them equal, so no leader is lost."""
 
     def __init__(self, blocks: Blocks, discount: Fraction, decide: Decide) -> None:
-        self.blocks, self.discount, self.decide = blocks, discount, decide
+        assert isinstance(blocks.bandit, BetaBandit)
+        self.priors, self.counts = blocks.bandit.priors, blocks.numberings[0].counts
+        self.discount, self.decide = discount, decide
         self.precisions = [digits for digits in DIGITS if digits <= most_gittins_digits(discount)]
-        self._labels: dict[Belief, int] = {}
-        self._indices = cache(self._unknown)
+        self.labels = posterior_labels(blocks, blocks.bandit.urns)
+        # The bounds so far on each arm's index, by its counts.
+        shape = len(self.priors), len(self.counts)
+        self.lows, self.highs, self.digits = numpy.zeros(shape), numpy.ones(shape), numpy.zeros(shape, int)
 
-    def __call__(self, pulls: Pulls, reached: Array) -> list[Array]:
-        arms = [self._indices(arm, count) for arm, count in enumerate(pulls)]
-        masks = self._contenders(arms)
+    def __call__(self, states: StateSet, reached: Array) -> list[Array]:
+        masks = self._contenders(states)
+        close = close_calls(states, reached, masks, self.labels)
         for digits in self.precisions:
-            close = reached & self._unlike(arms, masks)
             if not close.any():
                 break
-            for arm, indices in enumerate(arms):
-                others = tuple(axis for axis in range(len(arms)) if axis != arm)
-                self._narrow(indices, numpy.asarray((close & masks[arm]).any(axis=others)), digits)
-            masks = self._contenders(arms)
-        return settled(self.blocks, pulls, reached, masks, self.decide)
+            for arm, mask in enumerate(masks):
+                self._narrow(arm, states.rows(arm, close & mask), digits)
+            masks = self._contenders(states)
+            close = close_calls(states, close, masks, self.labels)
+        return settled(states, close, masks, self.decide)
 
-    def _unknown(self, arm: int, pulls: int) -> _Indices:
-        bandit, size = self.blocks.bandit, pulls + 1
-        beliefs = [bandit.posterior(((losses, pulls - losses),) * bandit.arms)[arm] for losses in range(size)]
-        labels = numpy.array([self._labels.setdefault(belief, len(self._labels)) for belief in beliefs])
-        return _Indices(beliefs, labels, numpy.zeros(size), numpy.ones(size), numpy.zeros(size, int))
+    def _narrow(self, arm: int, rows: Array, digits: int) -> None:
+        prior = self.priors[arm]
+        for row in set(rows[self.digits[arm, rows] < digits].tolist()):
+            if isinstance(prior, tuple):
+                losses, wins = self.counts[row].tolist()
+                low, high = gittins_bounds(prior[0] + wins, prior[1] + losses, self.discount, digits)
+            else:
+                low = high = prior
+            self.lows[arm, row], self.highs[arm, row], self.digits[arm, row] = float(low), float(high), digits
 
-    def _narrow(self, indices: _Indices, wanted: Array, digits: int) -> None:
-        for losses in numpy.flatnonzero(wanted & (indices.digits < digits)).tolist():
-            belief = indices.beliefs[losses]
-            low, high = (
-                gittins_bounds(*belief, self.discount, digits) if isinstance(belief, tuple) else (belief, belief)
-            )
-            indices.lows[losses], indices.highs[losses], indices.digits[losses] = float(low), float(high), digits
-
-    def _contenders(self, arms: list[_Indices]) -> list[Array]:
-        lows = [self.blocks.along(arm, indices.lows) for arm, indices in enumerate(arms)]
-        return contenders(lows, [self.blocks.along(arm, indices.highs) for arm, indices in enumerate(arms)])
-
-    def _unlike(self, arms: list[_Indices], masks: list[Array]) -> Array:
-        """The states with two contenders whose posteriors differ. No precision would separate the others."""
-        labels = [self.blocks.along(arm, indices.labels) for arm, indices in enumerate(arms)]
-        pairs = combinations(range(len(arms)), 2)
-        unlike: Array = numpy.any([masks[i] & masks[j] & (labels[i] != labels[j]) for i, j in pairs], axis=0)
-        return unlike
+    def _contenders(self, states: StateSet) -> list[Array]:
+        lows = [states.look_up(arm, table) for arm, table in enumerate(self.lows)]
+        return contenders(lows, [states.look_up(arm, table) for arm, table in enumerate(self.highs)])

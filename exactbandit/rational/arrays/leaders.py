@@ -1,8 +1,8 @@
-"""Which arms have the greatest score, in every state of a block. Where floats cannot tell, exact arithmetic does."""
+"""Which arms have the greatest score, in many states at once. Where floats cannot tell, exact arithmetic does."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from functools import reduce
 from typing import TypeAlias
@@ -11,14 +11,15 @@ import numpy
 from gmpy2 import mpq
 
 from ...model.model import Counts
-from ..layout import Pulls, splits
-from .blocks import Array, Blocks
+from .blocks import Blocks
 from .float_weights import FloatWeights
+from .numbering import Array
 from .roundings import relative_error
+from .state_sets import StateSet
 
-Leaders: TypeAlias = Callable[[Pulls, Array], list[Array]]
-"""From a block and the states of it that are reached, to the states in which each arm leads."""
-Decide: TypeAlias = Callable[[Counts], Iterable[int]]
+Leaders: TypeAlias = Callable[[StateSet, Array], list[Array]]
+"""From some states and those of them that are reached, to the states in which each arm leads."""
+Decide: TypeAlias = Callable[[Counts], Collection[int]]
 """The leaders of one state, exactly."""
 
 # More than underflow can add to a weight.
@@ -37,33 +38,49 @@ def near_greatest(scores: Sequence[Array], roundings: int, tiny: float) -> list[
     return [score >= floor for score in scores]
 
 
-def settled(blocks: Blocks, pulls: Pulls, reached: Array, masks: list[Array], decide: Decide) -> list[Array]:
-    """The contenders, with every state that is reached and has several of them decided exactly."""
-    several = (count_leaders(masks) > 1) & reached
-    if several.any():
-        for place, counts in blocks.where(pulls, several):
-            leaders = set(decide(counts))
-            for arm, mask in enumerate(masks):
-                mask[place] = arm in leaders
-    return masks
-
-
 def count_leaders(masks: Sequence[Array]) -> Array:
     return reduce(numpy.add, [mask.view(numpy.uint8) for mask in masks])
 
 
+def close_calls(states: StateSet, reached: Array, masks: Sequence[Array], labels: Sequence[Array] = ()) -> Array:
+    """The states that are reached and have several contenders. Those whose labels are all equal are known to tie."""
+    close: Array = (count_leaders(masks) > 1) & reached
+    if labels and close.any():
+        contending = numpy.array([mask[close] for mask in masks])
+        own = numpy.array([table[states.rows(arm, close)] for arm, table in enumerate(labels)])
+        first = own[contending.argmax(axis=0), numpy.arange(own.shape[1])]
+        close[close.copy()] = (contending & (own != first)).any(axis=0)
+    return close
+
+
+def settled(states: StateSet, close: Array, masks: list[Array], decide: Decide) -> list[Array]:
+    """The contenders, with the close calls decided exactly."""
+    if close.any():
+        leaders = list(map(decide, states.counts(close)))
+        for arm, mask in enumerate(masks):
+            mask[close] = [arm in arms for arms in leaders]
+    return masks
+
+
+def posterior_labels(blocks: Blocks, urns: Sequence[tuple[Fraction, Fraction, Fraction]]) -> list[Array]:
+    """For each Beta or known arm, a table of numbers that are equal just where the posteriors are."""
+    numbers: dict[tuple[Fraction, Fraction], int] = {}
+
+    def numbered(start: Fraction, step: Fraction) -> Array:
+        return numpy.array([numbers.setdefault((start + step * t, step), len(numbers)) for t in range(blocks.n + 1)])
+
+    losses, wins = blocks.numberings[0].counts.T
+    return [numbered(a, step)[wins] << 32 | numbered(b, step)[losses] for a, b, step in urns]
+
+
 def by_ranks(blocks: Blocks, score: Callable[[int, tuple[int, ...]], mpq]) -> Leaders:
     """For a rational score of one arm's counts. All the scores are sorted once, so ties are exact."""
-    scores = {
-        (arm, pulls): [score(arm, counts) for counts in splits(pulls, outcomes)]
-        for arm, outcomes in enumerate(blocks.outcomes)
-        for pulls in range(blocks.n)
-    }
-    rank = {value: place for place, value in enumerate(sorted({x for row in scores.values() for x in row}))}
-    ranks = {key: blocks.along(key[0], numpy.array([rank[x] for x in row], numpy.int32)) for key, row in scores.items()}
+    scores = [[score(arm, counts) for counts in own.tuples] for arm, own in enumerate(blocks.numberings)]
+    rank = {value: place for place, value in enumerate(sorted({x for row in scores for x in row}))}
+    ranks = [numpy.array([rank[x] for x in row], numpy.int32) for row in scores]
 
-    def leaders(pulls: Pulls, _: Array) -> list[Array]:
-        exact = [ranks[key] for key in enumerate(pulls)]
+    def leaders(states: StateSet, _: Array) -> list[Array]:
+        exact = [states.look_up(arm, table) for arm, table in enumerate(ranks)]
         return contenders(exact, exact)
 
     return leaders
@@ -71,12 +88,12 @@ def by_ranks(blocks: Blocks, score: Callable[[int, tuple[int, ...]], mpq]) -> Le
 
 def by_posterior(blocks: Blocks, scores: Sequence[Sequence[Fraction]], decide: Decide) -> Leaders:
     """For the posterior mean of `scores[arm][hypothesis]`."""
-    weights = FloatWeights(blocks.bandit, blocks.n)
+    weights = FloatWeights(blocks.bandit, blocks)
     least, greatest = min(map(min, scores)), max(map(max, scores))
     worths = [[float((x - least) / (greatest - least or 1)) for x in row] for row in scores]
 
-    def leaders(pulls: Pulls, reached: Array) -> list[Array]:
-        masks = near_greatest([weights.block(pulls, row) for row in worths], weights.roundings, TINY)
-        return settled(blocks, pulls, reached, masks, decide)
+    def leaders(states: StateSet, reached: Array) -> list[Array]:
+        masks = near_greatest(weights.times_means(states, worths), weights.roundings, TINY)
+        return settled(states, close_calls(states, reached, masks), masks, decide)
 
     return leaders

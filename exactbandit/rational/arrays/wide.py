@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy
 
-from .blocks import Array
+from .numbering import Array
 
 
 @dataclass(frozen=True)
