@@ -51,6 +51,7 @@ from itertools import (
 )
 from math import comb, factorial, gcd, lcm, prod
 from operator import attrgetter, itemgetter
+from struct import unpack
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 if sys.version_info < (3, 11):  # noqa: UP036 (an older Python would crash with status 1, which means "refuted")
@@ -408,7 +409,7 @@ def check(file: Any, run: Callable[..., Iterable[Finding]] = map) -> Report:
 #
 # The certificate cuts the points into cones, on each of which the strategy is one fixed tree of pulls. The checker
 #   1. follows the cuts, and confirms that each tree pulls the leading arm throughout  (split, order, successor, cover)
-#   2. works out the value of each tree, as a polynomial in the rates, and compares    (sign)
+#   2. works out each tree's chance of each threshold, as a polynomial, and compares   (sign)
 #
 # It is the rule ORDER, and not the signs, that ties the proof to myopic play. The signs would be right for some bad
 # strategies too, such as staying with one arm for ever. They show that starting on the higher of two neighbouring
@@ -590,7 +591,10 @@ def numbering() -> defaultdict[Any, int]:
     return defaultdict(count().__next__)
 
 
-def picker(places: Sequence[int]) -> Callable[[Sequence[int]], Sequence[int]]:
+Picker = Callable[[Sequence[int]], Sequence[int]]
+
+
+def picker(places: Sequence[int]) -> Picker:
     """The function that takes the entries at these places from a list."""
     return itemgetter(*places) if len(places) > 1 else lambda entries: [entries[place] for place in places]
 
@@ -598,76 +602,106 @@ def picker(places: Sequence[int]) -> Callable[[Sequence[int]], Sequence[int]]:
 class Trees:
     """The trees with n pulls left, each under one hypothesis, which is named by the place of its odd arm.
 
-    A tree is a first pull, and then a play of n - 1 pulls for each way that the arm's index can move.
+    A tree is a first pull, and then a play of n - 1 pulls after a win and another after a loss.
     A play is (a cell of the play, the place of the odd arm). `plays` lists those that the level above leads to.
 
     Trees are numbered, and so are the `next_plays` that they lead to. From a list with an entry for each tree,
-    `of_plays` and `of_contests` pick those of the plays and of the contests' cells. From a list with an entry for
-    each next play, `after_up` and `after_down` pick the one that follows each tree.
+    `of_plays` picks those of the plays. From a list with an entry for each next play, `after_win` and `after_loss`
+    pick the one that follows each tree.
+
+    In the contest of arms i and i + 1, arm i is the odd one. For its cells, `contests` has three pickers: of the tree
+    that starts on arm i, and of the plays that follow a win and a loss on arm i + 1.
     """
 
-    def __init__(self, level: list[Landings], arms: int, plays: Iterable[tuple[int, int]]) -> None:
+    def __init__(self, level: list[Landings], arms: int, plays: Iterable[tuple[int, int]], win_is_up: bool) -> None:
         trees, self.next_plays = numbering(), numbering()
+        win, loss = (0, 1) if win_is_up else (1, 0)  # the moves of an arm
 
-        def tree(up: Landing, down: Landing, odd: int) -> int:
-            after_up = self.next_plays[up[1], up[0].new_place[odd]]
-            after_down = self.next_plays[down[1], down[0].new_place[odd]]
-            return trees[up[0].arm == odd, after_up, after_down]
+        def after(landing: Landing, odd: int) -> int:
+            step, cell = landing
+            return self.next_plays[cell, step.new_place[odd]]
 
-        self.of_plays = picker([tree(level[-1][cell][0], level[-1][cell][1], odd) for cell, odd in plays])
-        # In the contest of arms i and i + 1, arm i is the odd one. Each cell has a tree that starts on either.
-        self.of_contests = [
+        def tree(landings: Sequence[Landing], on_odd: bool, odd: int) -> int:
+            return trees[on_odd, after(landings[win], odd), after(landings[loss], odd)]
+
+        self.of_plays = picker([tree(level[-1][cell], odd == 0, odd) for cell, odd in plays])
+        self.contests = [
             (
-                picker([tree(up, down, i) for up, down, _, _ in level[i].values()]),
-                picker([tree(up, down, i) for _, _, up, down in level[i].values()]),
+                picker([tree(landings, True, i) for landings in contest.values()]),
+                picker([after(landings[2 + win], i) for landings in contest.values()]),
+                picker([after(landings[2 + loss], i) for landings in contest.values()]),
             )
-            for i in range(arms - 1)
+            for i, contest in enumerate(level[: arms - 1])
         ]
-        self.starts_on_odd, ups, downs = zip(*trees, strict=True)
-        self.after_up, self.after_down = picker(ups), picker(downs)
+        self.starts_on_odd, won, lost = zip(*trees, strict=True)
+        self.after_win, self.after_loss = picker(won), picker(lost)
 
 
-Form = int  # a polynomial, packed as `Forms` describes
+def link(landings: list[list[Landings]], arms: int, win_is_up: bool) -> list[Trees]:
+    """The trees for n = 1, 2, ... pulls left: those of the contests, and all that they lead to."""
+    levels: list[Trees] = []
+    for level in reversed(landings):
+        levels.insert(0, Trees(level, arms, levels[0].next_plays if levels else (), win_is_up))
+    return levels
 
 
-class Forms:
-    """Homogeneous polynomials in x = the low rate, d = high rate - low rate, and y = 1 - the high rate.
+Form = int  # a polynomial, packed into lanes of bits
 
-    A form is held as one integer, with a lane of bits for each coefficient. With u = 2^lane and v = u^(N + 1), it is
-    the form's value at x = 1/u, d = 1 and y = 1/v, so that each monomial has a power of u to itself. That value is
-    multiplied by v^(pulls left) (v/u)^(wins so far - first), where `first` wins is the least with a utility above 0.
-    This factor is the same for any two forms that are compared. It leaves no fraction, and makes `pull` cheap.
+
+class Race:
+    """The chance of p wins before q losses, which is that of p wins or more in n = p + q - 1 pulls.
+
+    Let a be the high rate and b the low one, and put t = b / a and s = (1 - a) / (1 - b). A tree's chance is
+
+        (the chance if every pull had the low rate)  +  (a - b) a^(p - 1) (1 - b)^(q - 1) F(s, t),
+
+    for a polynomial F, which is 0 once p or q is. The first term gains C(n - 1, p - 1) b^(p - 1) (1 - b)^(q - 1) from
+    a win in place of a loss, since that matters when the other pulls win just p - 1 times. So, by the first pull,
+
+        F = t F_won + F_lost                                     at the low rate,
+        F = F_won + s F_lost + C(n - 1, p - 1) t^(p - 1)         at the high rate.
+
+    By induction F has degree below p in t and below q in s, and nonnegative coefficients that sum to at most
+    n C(n - 1, p - 1). It is held as one integer, its value at t = 2^lane and s = 2^row. That gives each coefficient a
+    lane of bits to itself, whose top bit it does not reach.
     """
 
-    def __init__(self, horizon: int, utilities: list[int]) -> None:
-        # A value has coefficients from 0 to those of (the greatest utility) (x + d + y)^N. A lane has one bit more.
-        trinomial = factorial(horizon) // prod(factorial((horizon + k) // 3) for k in range(3))
-        lane = (max(utilities, default=0) * trinomial).bit_length() + 1
-        self.u_bits, self.v_bits = lane, lane * (horizon + 1)
-        self.utilities, self.first = utilities, next((wins for wins, phi in enumerate(utilities) if phi), 0)
-        self.top_bits = top_bits(lane, (horizon + 1) ** 2)
-
-    def settled(self, wins: int, n: int) -> Form:
-        """The value where n more pulls cannot change the utility: that utility times (x + d + y)^n."""
-        if self.utilities[wins] == 0:
-            return 0
-        u, v = 1 << self.u_bits, 1 << self.v_bits
-        return self.utilities[wins] * int((v // u + v + 1) ** n * (v // u) ** (wins - self.first))
+    def __init__(self, p: int, q: int, horizon: int) -> None:
+        self.p, self.q = p, q
+        self.lane = (horizon * comb(horizon - 1, horizon // 2)).bit_length() + 1
+        lanes = (p + 7) // 8 * 8  # p or more. So a row is whole bytes, and seldom differs from one p to the next.
+        self.row = lanes * self.lane
+        self.gain = comb(p + q - 2, p - 1) << self.lane * (p - 1)
+        self.top_bits = top_bits(self.lane, lanes * q)
 
     def pull(self, high: bool, won: Form, lost: Form) -> Form:
-        """(x + d) won + y lost for an arm with the high rate, and x won + (d + y) lost for one with the low rate.
+        if high:
+            return won + self.gain + (lost << self.row)
+        return (won << self.lane) + lost
 
-        With the factors of the three forms, these are (1 + u) won + lost, and won + (1 + v) lost.
-        """
-        return lost + won + (won << self.u_bits if high else lost << self.v_bits)
+    def widened(self, form: Form, row: int) -> Form:
+        """The same polynomial, moved from q shorter rows to this race's."""
+        rows = unpack(f"{row // 8}s" * self.q, form.to_bytes(row // 8 * self.q, "little"))
+        return int.from_bytes(bytes((self.row - row) // 8).join(rows), "little")
 
     def has_negative_coefficient(self, difference: Form) -> bool:
-        """For the difference of two values, whose coefficients are too small to reach the top bit of a lane.
+        """Whether the difference of two chances has one, in x = b, d = a - b and y = 1 - a, given that of their F.
 
-        If none is negative, each lane holds its own, and every top bit is clear. Otherwise take the lowest lane with
-        a negative one. It lends nothing to the lanes below, and borrows from the one above, which sets its top bit.
+        A term t^i s^j stands for d x^i (x + d)^(p - 1 - i) y^j (d + y)^(q - 1 - j), which has none. So it is enough
+        that the difference of the F has none, and then every top bit is clear. Otherwise the lowest lane with a
+        negative one lends nothing to those below and borrows from the one above, which sets its top bit.
         """
-        return difference & self.top_bits != 0
+        return difference & self.top_bits != 0 and min(self.expanded(difference).values()) < 0
+
+    def expanded(self, difference: Form) -> Counter[tuple[int, int]]:
+        """The coefficients in x, d and y, by the powers of x and y."""
+        raised, half = difference + self.top_bits, 1 << self.lane - 1  # each lane holds its coefficient plus `half`
+        terms: Counter[tuple[int, int]] = Counter()
+        for i, j in product(range(self.p), range(self.q)):
+            c = (raised >> self.lane * i + self.row * j) % (2 * half) - half
+            for k, m in product(range(self.p - i), range(self.q - j)):
+                terms[i + k, j + m] += c * comb(self.p - 1 - i, k) * comb(self.q - 1 - j, m)
+        return terms
 
 
 def top_bits(lane: int, lanes: int) -> int:
@@ -676,98 +710,75 @@ def top_bits(lane: int, lanes: int) -> int:
 
 
 class Values(NamedTuple):
-    """The value of the k-th play, or tree, is forms[labels[k]]. Many have the same."""
+    """The F of the k-th play, or tree, is forms[labels[k]]. Many have the same."""
 
     labels: Sequence[int]
     forms: list[Form]
 
 
-def tree_values(trees: Trees, won: Values, lost: Values, forms: Forms, order: int, win_is_up: bool) -> Values:
+def tree_values(race: Race, trees: Trees, won: Values, lost: Values, odd_is_high: bool) -> Values:
     """The values of the trees, from those of the plays that follow a win and a loss.
 
     Trees that start alike, and go on to the same two forms, share a label and are worked out once.
     """
-    after_win, after_loss = (trees.after_up, trees.after_down) if win_is_up else (trees.after_down, trees.after_up)
     distinct = numbering()
-    keys = zip(trees.starts_on_odd, after_win(won.labels), after_loss(lost.labels), strict=True)
+    keys = zip(trees.starts_on_odd, trees.after_win(won.labels), trees.after_loss(lost.labels), strict=True)
     labels = list(map(distinct.__getitem__, keys))
-    odd_is_high = order > 0
-    return Values(labels, [forms.pull(odd == odd_is_high, won.forms[a], lost.forms[b]) for odd, a, b in distinct])
+    return Values(labels, [race.pull(odd == odd_is_high, won.forms[w], lost.forms[k]) for odd, w, k in distinct])
 
 
-def rule_sign(trees: Trees, values: Values, forms: Forms, sense: int) -> int:
-    """In each contest, starting on the odd arm beats starting on the other, in every coefficient.
+def rule_sign(race: Race, trees: Trees, values: Values, won: Values, lost: Values, odd_is_high: bool) -> int:
+    """In each cell of each contest, starting on the high rate beats starting on the low one, in every coefficient.
 
-    Where `sense` is -1 the higher index goes with the lower weight, and it must be the other way about.
-    Returns the number of these obligations. Cells whose trees have the same labels share one.
+    Returns the number of these obligations. Cells with the same labels share one.
     """
     obligations = 0
-    for on_odd, on_other in trees.of_contests:
-        better, worse = (on_odd, on_other) if sense > 0 else (on_other, on_odd)
-        pairs = dict.fromkeys(zip(better(values.labels), worse(values.labels), strict=True))
-        for a, b in pairs:
-            if forms.has_negative_coefficient(values.forms[a] - values.forms[b]):
-                reject("sign", "a coefficient is negative")
-        obligations += len(pairs)
+    for on_odd, after_win, after_loss in trees.contests:
+        keys = zip(on_odd(values.labels), after_win(won.labels), after_loss(lost.labels), strict=True)
+        distinct = dict.fromkeys(keys)
+        for label, w, k in distinct:
+            odd, other = values.forms[label], race.pull(not odd_is_high, won.forms[w], lost.forms[k])
+            if race.has_negative_coefficient(odd - other if odd_is_high else other - odd):
+                raise CertificateError("sign", "a coefficient is negative", f"{race.p} wins before {race.q} losses, ")
+        obligations += len(distinct)
     return obligations
 
 
-def whole_utilities(claim: Claim) -> list[int]:
-    """The utility of 0, 1, 2, ... wins, shifted and scaled to whole numbers from 0 up, which changes no comparison.
-
-    For thresholds it is one step, at N wins. Starting from N - k wins, that asks for k more, so it serves every k.
-    """
-    if claim.utility == "thresholds":
-        return [0] * claim.horizon + [1] * claim.horizon
-    values = [claim.phi(wins) for wins in range(claim.horizon + 1)]
-    limit_utility(value.denominator for value in values)
-    scale, least = lcm(*(value.denominator for value in values)), min(values)
-    utilities = [int((value - least) * scale) for value in values]
-    limit_utility(utilities)
-    return utilities
-
-
-def check_signs(claim: Claim, levels: list[Trees], utilities: list[int], order: int) -> Counter[tuple[int, int]]:
-    """Apply rule sign after every number of wins so far, with every number n of pulls left.
-
-    `order` is the sign of alpha - beta. The row of a state is the utilities that 0, ..., n more wins would give.
-    Returns the obligations, counted by n and by the zeros in the row, which for thresholds is k.
-    """
-    horizon = claim.horizon
-    forms = Forms(horizon, utilities)
-    sense = order if claim.strategy == "myopic" else 1  # an index is sense * log(weight)
+def check_races(levels: list[Trees], thresholds: Sequence[int], odd_is_high: bool) -> Counter[tuple[int, int]]:
+    """Apply rule sign to every race that can arise on the way to one of the thresholds. Counts by (n, p)."""
+    horizon = len(levels)
     obligations: Counter[tuple[int, int]] = Counter()
-    plays: dict[tuple[int, int], Values] = {}  # by (wins so far, pulls left)
-
-    def values_of_plays(wins: int, n: int) -> Values:
-        if len(set(utilities[wins : wins + n + 1])) == 1:  # the utility is settled, whatever is played
-            return Values([0] * len(levels[n].next_plays), [forms.settled(wins, n)])
-        return plays[wins, n]
-
-    for wins in reversed(range(horizon)):
-        for n in range(1, min(horizon, len(utilities) - 1 - wins) + 1):
-            row, trees = utilities[wins : wins + n + 1], levels[n - 1]
-            if len(set(row)) == 1:
-                continue
-            won, lost = values_of_plays(wins + 1, n - 1), values_of_plays(wins, n - 1)
-            values = tree_values(trees, won, lost, forms, order, win_is_up=sense == order)
-            try:
-                obligations[n, row.count(0)] += rule_sign(trees, values, forms, sense)
-            except CertificateError as error:
-                raise error.during(f"level {n}, scaled utilities {str(row)[:200]}") from None
-            # Keep only what will be needed again. The plays were numbered first, so their forms come first.
-            labels = trees.of_plays(values.labels)
-            plays[wins, n] = Values(labels, values.forms[: max(labels, default=0) + 1])
-            plays.pop((wins + 1, n - 1), None)
+    plays: dict[int, tuple[Race, Values]] = {}  # for each q, those of the greatest p so far
+    for p in range(1, max(thresholds, default=0) + 1):
+        for q in range(1, horizon + 2 - max(p, min(thresholds))):
+            race, trees = Race(p, q, horizon), levels[p + q - 2]
+            won = lost = Values([0] * len(trees.next_plays), [0])  # where the race is over
+            if p > 1:
+                earlier, won = plays[q]
+                if earlier.row < race.row:
+                    won = Values(won.labels, [race.widened(form, earlier.row) for form in won.forms])
+            if q > 1:
+                _, lost = plays[q - 1]
+            values = tree_values(race, trees, won, lost, odd_is_high)
+            obligations[p + q - 1, p] = rule_sign(race, trees, values, won, lost, odd_is_high)
+            labels = trees.of_plays(values.labels)  # the plays were numbered first, so their forms come first
+            plays[q] = race, Values(labels, values.forms[: max(labels, default=0) + 1])
     return obligations
 
 
-def link(landings: list[list[Landings]], arms: int) -> list[Trees]:
-    """The trees for n = 1, 2, ... pulls left: those of the contests, and all that they lead to."""
-    levels: list[Trees] = []
-    for level in reversed(landings):
-        levels.insert(0, Trees(level, arms, levels[0].next_plays if levels else ()))
-    return levels
+def utility_steps(claim: Claim) -> dict[int, Fraction]:
+    """What the k-th win adds to the utility, where that is not 0. So the utility is a mix of these thresholds k."""
+    if claim.utility == "thresholds":
+        return dict.fromkeys(range(1, claim.horizon + 1), Fraction(1))
+    values = [claim.phi(wins) for wins in range(claim.horizon + 1)]
+    limit_utility(values)
+    return {k: new - old for k, (old, new) in enumerate(pairwise(values), 1) if new != old}
+
+
+def rule_sign_of_steps(steps: dict[int, Fraction], win_is_up: bool) -> None:
+    """If a win raises the index, the leader is likeliest to win, so a win must not hurt. Else it must not help."""
+    for k, step in steps.items():
+        require((step > 0) == win_is_up, "sign", f"the utility moves the wrong way at win {k}")
 
 
 @dataclass
@@ -784,15 +795,17 @@ def check_cells(claim: Claim, shard: Json) -> CellsFinding:
     limit_cells(claim, ratios)
     (rho, sigma), (next_rho, next_sigma) = ratios
     require(rho * next_sigma < next_rho * sigma, "shards", "the ratios do not increase")
-    utilities = whole_utilities(claim)
-    landings = check_geometry(claim, ratios, levels)
-    cells = [sum(map(len, level[: arms - 1])) for level in landings]
-    trees, orders = link(landings, arms), claim.bandit.orders()
+    steps, orders = utility_steps(claim), claim.bandit.orders()
     if arms == 2 and claim.strategy == "myopic":
         orders = orders[:1]  # swapping the two hypotheses gives the other order
+    landings = check_geometry(claim, ratios, levels)
+    trees = cache(partial(link, landings, arms))
     obligations: Counter[tuple[int, int]] = Counter()
     for order in orders:
-        obligations += check_signs(claim, trees, utilities, order)
+        win_is_up = claim.strategy == "myopic" or order > 0
+        rule_sign_of_steps(steps, win_is_up)
+        obligations += check_races(trees(win_is_up), list(steps), odd_is_high=order > 0)
+    cells = [sum(map(len, level[: arms - 1])) for level in landings]
     return CellsFinding(ratios[0], ratios[1], cells, obligations)
 
 
@@ -2378,7 +2391,7 @@ class Lanes:
         """Coefficient by coefficient."""
         f, g = (f, g) if f >= g else (g, f)
         difference = f - g
-        if not difference & self.top:  # the sign test of `Forms`
+        if not difference & self.top:  # the sign test of `Race`
             return f
         raised = difference + self.top
         where = raised & self.top
@@ -3179,8 +3192,11 @@ def limit_cells(claim: Claim, ratios: list[tuple[int, ...]]) -> None:
     limit(max(map(max, ratios)) <= MAX_RATIO, f"a ratio must be at most {MAX_RATIO}")
 
 
-def limit_utility(values: Iterable[int]) -> None:
-    limit(max(values).bit_length() <= MAX_UTILITY_BITS, "the utility is too fine")
+def limit_utility(values: Sequence[Fraction]) -> None:
+    denominators = [value.denominator for value in values]
+    fits = max(denominators).bit_length() <= MAX_UTILITY_BITS
+    fits = fits and int((max(values) - min(values)) * lcm(*denominators)).bit_length() <= MAX_UTILITY_BITS
+    limit(fits, "the utility is too fine")
 
 
 def limit_symbols(symbols: list[Symbol]) -> None:

@@ -5,9 +5,9 @@ import os
 import random
 from collections import Counter
 from fractions import Fraction
-from functools import partial
-from itertools import combinations_with_replacement, count, pairwise, product
-from math import prod
+from functools import cache, partial
+from itertools import accumulate, combinations_with_replacement, pairwise, permutations, product
+from math import comb, prod
 
 import brute
 import pytest
@@ -15,6 +15,7 @@ import sympy
 from forgery import load, rule_that_rejects
 from wide_claims import OPTIMAL, OutsideError, Point, claim_of, loss_at, parameter, random_claim, rates
 
+import exactbandit as eb
 from exactbandit import checker
 
 SEEDS = range(int(os.environ.get("SEEDS", "30")))
@@ -32,34 +33,100 @@ def allowing(claim, loss):
 # Cells
 
 
-def places(forms, wins, n):
-    """Where the coefficient of x^i y^j stands, in a form for n pulls after so many wins."""
-    ahead, monomials = wins - forms.first, [(i, j) for i in range(n + 1) for j in range(n + 1 - i)]
-    return {(i, j): forms.v_bits * (n + ahead - j) - forms.u_bits * (ahead + i) for i, j in monomials}
+def packed(race, coefficients):
+    return sum(c << race.lane * i + race.row * j for (i, j), c in coefficients.items())
 
 
-def packed(forms, n, coefficients):
-    return sum(coefficients[monomial] << bit for monomial, bit in places(forms, 0, n).items() if bit >= 0)
-
-
-def unpacked(forms, n, form):
-    lane = (1 << forms.u_bits) - 1
-    coefficients = {monomial: form >> bit & lane if bit >= 0 else 0 for monomial, bit in places(forms, 0, n).items()}
-    assert packed(forms, n, coefficients) == form
+def unpacked(race, form):
+    places = product(range(race.p), range(race.q))
+    coefficients = {(i, j): (form >> race.lane * i + race.row * j) % 2**race.lane for i, j in places}
+    assert packed(race, coefficients) == form
     return coefficients
 
 
-@pytest.mark.parametrize(("horizon", "greatest"), [(1, 1), (2, 1), (3, 7), (5, 1), (7, 2**70), (32, 1)])
-def test_the_sign_test_finds_every_planted_negative_coefficient(horizon, greatest):
-    forms, chance = checker.Forms(horizon, [greatest] * (horizon + 1)), random.Random(horizon)
-    largest = unpacked(forms, horizon, forms.settled(0, horizon))
-    assert sum(largest.values()) == greatest * 3**horizon
-    backgrounds = [largest, dict.fromkeys(largest, 0), {place: chance.randint(0, c) for place, c in largest.items()}]
-    for background in backgrounds:
-        assert not forms.has_negative_coefficient(packed(forms, horizon, background))
-        for place in chance.sample(sorted(largest), min(len(largest), 40)):
-            for planted in -1, -largest[place]:
-                assert forms.has_negative_coefficient(packed(forms, horizon, background | {place: planted}))
+def random_tree(chance, p, q, horizon, highs):
+    """A strategy that goes by the counts: its packed F, and its chance as a dictionary by the powers of x and y."""
+
+    @cache
+    def value(p, q):
+        if p == 0 or q == 0:
+            n = p + q - 1
+            whole = {(i, j): comb(n, i) * comb(n - i, j) for i in range(n + 1) for j in range(n + 1 - i)}
+            return 0, Counter(whole if p == 0 else {})
+        (won, after_win), (lost, after_loss) = value(p - 1, q), value(p, q - 1)
+        race, high = checker.Race(p, q, horizon), chance.random() < highs
+        if p > 1:
+            won = race.widened(won, checker.Race(p - 1, q, horizon).row)
+        terms = Counter(after_win if high else after_loss)
+        terms.update({(i + 1, j): c for (i, j), c in after_win.items()})
+        terms.update({(i, j + 1): c for (i, j), c in after_loss.items()})
+        return race.pull(high, won, lost), terms
+
+    return value(p, q)
+
+
+@pytest.mark.parametrize(("p", "q"), [(1, 1), (1, 6), (2, 2), (7, 1), (8, 3), (9, 4), (4, 9), (17, 3), (12, 12)])
+def test_a_difference_of_packed_forms_is_that_of_plain_polynomials(p, q):
+    chance, race = random.Random(p), checker.Race(p, q, p + q - 1)
+    trees = [random_tree(chance, p, q, p + q - 1, highs) for highs in (0, 0.3, 0.7, 1)]
+    for (form, terms), (other_form, other_terms) in permutations(trees, 2):
+        difference = {place: terms[place] - other_terms[place] for place in terms | other_terms}
+        assert race.expanded(form - other_form) == Counter(difference)
+        assert race.has_negative_coefficient(form - other_form) == (min(difference.values()) < 0)
+
+
+@pytest.mark.parametrize("horizon", [1, 2, 3, 4, 9, 16, 17, 32, checker.MAX_CELL_HORIZON])
+def test_no_coefficient_reaches_the_top_bit_of_its_lane(horizon):
+    """The sum of the coefficients is greatest if every pull has the high rate."""
+    sums = Counter()
+    for p, q in product(range(1, horizon + 1), repeat=2):
+        if p + q - 1 <= horizon:
+            race = checker.Race(p, q, horizon)
+            sums[p, q] = sums[p - 1, q] + sums[p, q - 1] + comb(p + q - 2, p - 1)
+            assert sums[p, q] < 2 ** (race.lane - 1) and p * race.lane <= race.row
+    assert max(sums.values()) >= 2 ** (race.lane - 2)
+
+
+@pytest.mark.parametrize(("p", "q"), [(1, 1), (2, 1), (3, 3), (8, 2), (9, 3), (2, 9)])
+def test_the_sign_test_finds_every_planted_negative_coefficient(p, q):
+    race, chance = checker.Race(p, q, p + q - 1), random.Random(p)
+    places, largest = list(product(range(p), range(q))), 2 ** (race.lane - 1) - 1
+    for place, planted in product(places, (-1, -largest)):
+        # A term is made up for only by others with no greater power of t or s.
+        others = [(i, j) for i, j in places if i > place[0] or j > place[1]]
+        background = {other: chance.choice([0, 1, largest]) for other in others}
+        assert not race.has_negative_coefficient(packed(race, background))
+        assert race.has_negative_coefficient(packed(race, background | {place: planted}))
+        assert packed(race, dict.fromkeys(places, largest) | {place: planted}) & race.top_bits
+
+
+def test_it_is_the_coefficients_in_x_d_and_y_that_decide():
+    """1 - t stands for d, and 1 - 2 t for d - x."""
+    race = checker.Race(2, 2, 3)
+    assert not race.has_negative_coefficient(packed(race, {(0, 0): 1, (1, 0): -1}))
+    assert race.has_negative_coefficient(packed(race, {(0, 0): 1, (1, 0): -2}))
+
+
+def contests_seen(monkeypatch, claim, shard, odd_is_high, win_is_up):
+    """For each race, the F of the two trees in each cell of each contest, as the checker holds them."""
+    seen, rule_sign = {}, checker.rule_sign
+
+    def noting(race, trees, values, won, lost, odd_is_high):
+        seen[race] = [
+            {
+                (values.forms[label], race.pull(not odd_is_high, won.forms[w], lost.forms[k]))
+                for label, w, k in zip(on_odd(values.labels), wins(won.labels), losses(lost.labels), strict=True)
+            }
+            for on_odd, wins, losses in trees.contests
+        ]
+        return rule_sign(race, trees, values, won, lost, odd_is_high)
+
+    monkeypatch.setattr(checker, "rule_sign", noting)
+    levels = checker.link(
+        checker.check_geometry(claim, [(0, 1), (1, 0)], shard["levels"]), claim.bandit.arms, win_is_up
+    )
+    checker.check_races(levels, range(1, claim.horizon + 1), odd_is_high)
+    return seen
 
 
 @pytest.mark.parametrize(
@@ -72,56 +139,74 @@ def test_the_sign_test_finds_every_planted_negative_coefficient(horizon, greates
         ("cells-three-arms", "likeliest", "1/5", "2/3"),
     ],
 )
-def test_the_polynomials_of_the_contests_are_the_exact_q_values(name, strategy, alpha, beta):
+def test_the_polynomials_of_the_contests_are_the_exact_q_values(name, strategy, alpha, beta, monkeypatch):
     """At a prior, Q is the sum over the hypotheses of the values of the trees that its cell names."""
     header, shard = load(name)
     claim, alpha, beta = read(header), Fraction(alpha), Fraction(beta)
-    arms, n, order = claim.bandit.arms, claim.horizon, 1 if alpha > beta else -1
-    sense = order if strategy == "myopic" else 1
-    utilities = [0, 1, 5, 6, 11][: n + 1] if sense == order else [9, 5, 4, 0]
-    landings = checker.check_geometry(claim, [(0, 1), (1, 0)], shard["levels"])
-    levels, forms = checker.link(landings, arms), checker.Forms(n, utilities)
+    arms, a, b = claim.bandit.arms, max(alpha, beta), min(alpha, beta)
+    win_is_up = strategy == "myopic" or alpha > beta
+    step = 1 if win_is_up else -1
+    hypotheses, chance, seen = brute.feldman(alpha, beta, arms), random.Random(name), set()
 
-    def values(wins, left):
-        if left == 0:
-            return checker.Values([0] * arms, [forms.settled(wins, 0)])
-        following = (values(w, left - 1) for w in (wins + 1, wins))
-        trees = checker.tree_values(levels[left - 1], *following, forms, order, win_is_up=sense == order)
-        return trees if left == n else checker.Values(levels[left - 1].of_plays(trees.labels), trees.forms)
+    def worth(race, form):
+        p, q, n = race.p, race.q, race.p + race.q - 1
+        low = sum(comb(n, wins) * b**wins * (1 - b) ** (n - wins) for wins in range(p, n + 1))
+        f = sum(c * (b / a) ** i * ((1 - a) / (1 - b)) ** j for (i, j), c in unpacked(race, form).items())
+        return step * (low + (a - b) * a ** (p - 1) * (1 - b) ** (q - 1) * f)
 
-    x, d, y = min(alpha, beta), abs(alpha - beta), 1 - max(alpha, beta)
-    top, hypotheses, chance = values(0, n), brute.feldman(alpha, beta, arms), random.Random(name)
-    worth = [sum(c * x**i * y**j * d ** (n - i - j) for (i, j), c in unpacked(forms, n, f).items()) for f in top.forms]
-    seen = set()
-    for _ in range(8):
-        weights = sorted((Fraction(chance.randint(1, 400)) ** 2 for _ in range(arms)), reverse=sense > 0)
-        q = brute.first_pull_values(hypotheses, weights, n, utilities.__getitem__)
-        for i, (on_odd, on_other) in enumerate(levels[-1].of_contests):
-            # Q is linear in the weights on a cell, and its slope in the i-th is the tree's value under H_i.
-            nudged = [w + HAIR * (h == i) for h, w in enumerate(weights)]
-            moved = brute.first_pull_values(hypotheses, nudged, n, utilities.__getitem__)
-            slopes = tuple((moved[arm] - q[arm]) / HAIR for arm in (i, i + 1))
-            pairs = zip(on_odd(top.labels), on_other(top.labels), strict=True)
-            assert slopes in {(worth[a], worth[b]) for a, b in pairs}
-            seen.add(slopes)
-    assert len(seen) > 2
+    for race, contests in contests_seen(monkeypatch, claim, shard, alpha > beta, win_is_up).items():
+        n = race.p + race.q - 1
+        utility = [step * (wins >= race.p) for wins in range(n + 1)].__getitem__
+        for _ in range(3):
+            weights = [Fraction(chance.randint(1, 400)) ** 2 for _ in range(arms)]
+            weights.sort(reverse=strategy == "likeliest" or alpha > beta)
+            q = brute.first_pull_values(hypotheses, weights, n, utility)
+            for i, pairs in enumerate(contests):
+                # Q is linear in the weights on a cell, and its slope in the i-th is the tree's value under H_i.
+                nudged = [w + HAIR * (h == i) for h, w in enumerate(weights)]
+                moved = brute.first_pull_values(hypotheses, nudged, n, utility)
+                slopes = tuple((moved[arm] - q[arm]) / HAIR for arm in (i, i + 1))
+                assert slopes in {(worth(race, odd), worth(race, other)) for odd, other in pairs}
+                seen.add(slopes)
+    assert len(seen) > 6
 
 
-@pytest.mark.parametrize("state", range(10))
-def test_a_negative_coefficient_is_found_in_every_state_of_a_proof(state, monkeypatch):
-    """A bad utility fails at the last pull already, so at the other levels one has to be planted."""
-    tree_values, calls = checker.tree_values, count()
+def test_a_proof_moves_its_forms_to_longer_rows_without_changing_them(monkeypatch, tmp_path):
+    horizon, rows, tree_values = 10, {}, checker.tree_values
+    eb.prove(eb.Feldman(), horizon).save(tmp_path / "ten.gz")
 
-    def planted(trees, *arguments, **options):
-        values = tree_values(trees, *arguments, **options)
-        if next(calls) == state:
-            better, worse = (pick(values.labels)[-1] for pick in trees.of_contests[0])
-            values.forms[worse] = values.forms[better] + 1
+    def confirming(race, trees, won, lost, odd_is_high):
+        values = tree_values(race, trees, won, lost, odd_is_high)
+        if race.p > 1:
+            assert [unpacked(race, form) for form in won.forms] == rows[race.p - 1, race.q][: len(won.forms)]
+        column = {(race.p, j): 0 for j in range(race.q)}
+        rows[race.p, race.q] = [unpacked(race, form) | column for form in values.forms]
         return values
 
-    monkeypatch.setattr(checker, "tree_values", planted)
-    assert rule_that_rejects(load("cells-two-arms")) == "sign"
-    assert next(calls) == state + 1
+    monkeypatch.setattr(checker, "tree_values", confirming)
+    checker.check(tmp_path / "ten.gz")
+    assert checker.Race(1, 1, horizon).row < checker.Race(*max(rows), horizon).row
+
+
+@pytest.mark.parametrize("steps", [(1, 1, 1, 1), (1, 0, 0, 0), (0, 0, 3, 0), (0, 0, 0, 1), (0, 2, 1, 0), (5, 0, 0, 1)])
+def test_a_negative_coefficient_is_found_in_every_race_that_the_utility_needs(steps, monkeypatch):
+    """With w wins so far and n pulls left, the threshold k is the race of k - w wins before n + 1 - (k - w) losses."""
+    header, shard = load("cells-two-arms")
+    values = [[str(wins), str(phi)] for wins, phi in enumerate(accumulate(steps, initial=0))]
+    lines, tree_values = [header | {"utility": {"kind": "table", "values": values}}, shard], checker.tree_values
+    states = [(w, n) for w in range(4) for n in range(1, 5 - w)]
+    needed = {(k - w, n + 1 - k + w) for w, n in states for k in range(w + 1, w + n + 1) if steps[k - 1]}
+
+    def planted(spoilt, race, trees, *arguments):
+        values = tree_values(race, trees, *arguments)
+        if (race.p, race.q) == spoilt:
+            values.forms[trees.contests[0][0](values.labels)[-1]] = -1
+        return values
+
+    assert rule_that_rejects(lines) is None
+    for spoilt in needed:
+        monkeypatch.setattr(checker, "tree_values", partial(planted, spoilt))
+        assert rule_that_rejects(lines) == "sign"
 
 
 # Plans and witnesses
