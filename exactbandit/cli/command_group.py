@@ -40,7 +40,9 @@ def _stop(status: str, message: str) -> NoReturn:
 def main() -> NoReturn:
     """Run a command. No failure may leave with Python's own status 1, which here means "refuted"."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    atexit.register(gc.freeze)  # a last search for cycles would be a tenth of a small job
+    # Searching for cycles would be a tenth of a small job as the libraries load, and another as Python ends.
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe has no ≥
     try:
