@@ -20,6 +20,9 @@ from .model.default_symbols import alpha as alpha
 from .model.default_symbols import beta as beta
 from .model.default_symbols import xi as xi
 from .model.feldman_bandit import Feldman as Feldman
+from .model.leader import Likeliest as Likeliest
+from .model.leader import Myopic as Myopic
+from .model.leader import Threshold as Threshold
 from .model.model import Model as Model
 from .model.objective import Objective as Objective
 from .model.objectives import best_arm_pulls as best_arm_pulls
@@ -34,11 +37,8 @@ from .model.rivals import Thompson as Thompson
 from .model.rules import HistoryRule as HistoryRule
 from .model.rules import Rule as Rule
 from .model.state import State as State
-from .model.strategies import Likeliest as Likeliest
-from .model.strategies import Myopic as Myopic
 from .model.strategies import Opening as Opening
 from .model.strategies import Optimal as Optimal
-from .model.strategies import Threshold as Threshold
 from .model.strategies import equal_randomisation as equal_randomisation
 from .model.strategies import likeliest as likeliest
 from .model.strategies import myopic as myopic

@@ -7,9 +7,10 @@ import flint
 from ..base.limits import MAX_NESTED_HORIZON, MAX_NESTED_STATES
 from ..model.bandit import Bandit
 from ..model.best_arm import BestArms
+from ..model.leader import Leader
 from ..model.model import Counts
 from ..model.problem import Problem
-from ..model.strategies import Leader, Optimal, split_opening
+from ..model.strategies import Optimal, split_opening
 from ..rational.layout import Layout, longest_game
 from ..rational.recursion import bellman
 from ..rational.solved import is_own_optimum

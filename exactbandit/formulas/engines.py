@@ -15,8 +15,9 @@ from ..model.bandit import Bandit
 from ..model.condition import Condition
 from ..model.engine import Engine, able, choose
 from ..model.feature import Feature
+from ..model.leader import Leader
 from ..model.problem import Problem
-from ..model.strategies import Leader, Optimal, split_opening, strategy_L, strategy_R
+from ..model.strategies import Optimal, split_opening, strategy_L, strategy_R
 from ..model.substitution import free_symbols
 from ..model.utility import Utility
 from ..rational.solved import is_own_optimum

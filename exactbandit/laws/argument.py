@@ -11,9 +11,10 @@ from ..base.signs import ZERO
 from ..base.symbols import to_sympy
 from ..base.writing import write_scalar
 from ..model.bandit import Bandit
+from ..model.leader import Leader
 from ..model.problem import Problem
 from ..model.real_utility import X, formula_of, shown
-from ..model.strategies import Leader, split_opening
+from ..model.strategies import split_opening
 from ..model.utility import indicator
 from .assumed import Assumed
 from .gap import Gap, gap_of

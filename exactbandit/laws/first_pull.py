@@ -9,7 +9,7 @@ from ..base.errors import InputError, UndecidedError
 from ..base.signs import NEGATIVE, NONNEGATIVE, ZERO
 from ..base.symbols import to_sympy
 from ..model.infinite_bandit import InfiniteFeldman
-from ..model.strategies import Leader
+from ..model.leader import Leader
 from .assumed import Assumed
 
 

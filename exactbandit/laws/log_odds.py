@@ -21,7 +21,7 @@ from ..base.signs import ZERO
 from ..base.symbols import to_sympy
 from ..model.families import Normal, normal_tail
 from ..model.infinite_bandit import InfiniteFeldman
-from ..model.strategies import Leader, Threshold
+from ..model.leader import Leader, Threshold
 from .assumed import Assumed
 from .first_pull import leading_share
 from .order import lead

@@ -10,10 +10,11 @@ from ..base.errors import InputError
 from ..base.optional import all_known
 from ..base.symbols import to_sympy
 from ..model.infinite_bandit import InfiniteFeldman
+from ..model.leader import Leader
 from ..model.model import ROUNDING
 from ..model.problem import Problem
 from ..model.real_utility import X, formula_of
-from ..model.strategies import Leader, Optimal, myopic, split_opening
+from ..model.strategies import Optimal, myopic, split_opening
 from . import log_odds
 from .assumed import Assumed
 from .expectation import expectation

@@ -25,8 +25,8 @@ from ..base.signs import NEGATIVE
 from ..base.symbols import to_sympy
 from ..model.condition import Condition
 from ..model.families import Continuous, Counting
+from ..model.leader import Leader
 from ..model.real_utility import X
-from ..model.strategies import Leader
 from .assumed import Assumed, constant_signs
 from .closed_forms import closed_mean, whole_mean
 from .expectation import expectation, growth_theorem

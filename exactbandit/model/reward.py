@@ -8,20 +8,18 @@ from typing import TYPE_CHECKING, Any
 from ..base.errors import InputError, shorten
 from ..base.expressions import read_scalar
 from ..base.symbols import Scalar
-from ..base.writing import write_scalar
+from ..base.writing import function_name, write_scalar
 from .best_arm import BestArms
 from .feature import Feature
 from .model import Counts, flattened
 from .objective import Objective, Worth
 from .state import State
 from .substitution import free_symbols
-from .watched import Inexact, Watch, uncached
+from .utility import indicator
+from .watched import FAILURES, Inexact, Watch, described, uncached
 
 if TYPE_CHECKING:
     from .problem import Problem
-from ..base.writing import function_name
-from .utility import indicator
-from .watched import FAILURES, described
 
 
 class Reward(Objective):

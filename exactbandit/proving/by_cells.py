@@ -19,9 +19,10 @@ from ..cells.orders import orders, signs
 from ..model.condition import Condition
 from ..model.feature import Feature
 from ..model.feldman_bandit import ORDERS, Feldman
+from ..model.leader import Leader, Likeliest, Myopic
 from ..model.objectives import BestArmPulls, Discounted
 from ..model.problem import Problem
-from ..model.strategies import Leader, Likeliest, Myopic, split_opening
+from ..model.strategies import split_opening
 from ..model.utilities import total
 from .cell_shards import Shard, prove_shard, ranges, seconds, shard_bytes
 from .claim import Claim

@@ -1,8 +1,9 @@
 """The method for one symbol. It loads its engine only once a claim has exactly one."""
 
 from ..model.feature import COUNTED, Feature
+from ..model.leader import Leader
 from ..model.problem import Problem
-from ..model.strategies import Leader, Optimal, split_opening
+from ..model.strategies import Optimal, split_opening
 from ..rational.forward import ignores_parameters
 from .claim import Claim
 from .method import Method

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ..model.feature import Feature
-from ..model.strategies import Leader, split_opening
+from ..model.leader import Leader
+from ..model.strategies import split_opening
 from ..model.utilities import AtLeast, Expression, Total, Written
 from .claim import Claim
 from .method import Method

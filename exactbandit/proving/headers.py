@@ -11,12 +11,13 @@ from typing import Any, TypeAlias
 from ..base.digits import write_rational
 from ..base.symbols import Scalar
 from ..model.feature import Feature
+from ..model.leader import Likeliest, Myopic, Threshold
 from ..model.model import Counts, Model, advance, flattened
 from ..model.objectives import BestArmPulls, CorrectSelection, Discounted
 from ..model.problem import Problem
 from ..model.rivals import EpsilonGreedy, PlayTheWinner
 from ..model.serial import write_bandit, write_nested
-from ..model.strategies import Likeliest, Myopic, Optimal, Threshold, split_opening
+from ..model.strategies import Optimal, split_opening
 from ..model.strategy import Strategy
 from ..model.totals import possible_totals
 from ..model.utilities import AtLeast, Total

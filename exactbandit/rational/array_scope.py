@@ -6,10 +6,11 @@ from math import comb
 
 from ..base import limits
 from ..model.beta_bandit import BetaBandit
+from ..model.leader import Leader
 from ..model.objectives import AboutTheBestArm, Discounted
 from ..model.problem import Problem
 from ..model.rivals import UCB, EpsilonGreedy, Gittins, Thompson
-from ..model.strategies import Leader, Optimal, split_opening
+from ..model.strategies import Optimal, split_opening
 from ..model.substitution import free_symbols
 from ..model.thompson_chances import QUICK_SIZE
 from .grid import grid_for

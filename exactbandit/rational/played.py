@@ -15,10 +15,11 @@ from ..kernels.leader_law import leader_law, longest_law
 from ..model.chances import add_scalars
 from ..model.engine import Engine, choose
 from ..model.feature import OBJECTIVES, Feature
+from ..model.leader import Leader
 from ..model.model import Counts
 from ..model.problem import Problem
 from ..model.rivals import Thompson
-from ..model.strategies import Leader, split_opening
+from ..model.strategies import split_opening
 from . import array_scope as scope
 from .array_costs import longest_forward
 from .budget import following_job

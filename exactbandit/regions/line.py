@@ -20,9 +20,10 @@ from ..model.bandit import Bandit
 from ..model.best_arm import BestArms
 from ..model.condition import RELATIONS
 from ..model.feature import Feature
+from ..model.leader import Leader
 from ..model.model import Counts
 from ..model.problem import Problem
-from ..model.strategies import Leader, Optimal, optimal, split_opening
+from ..model.strategies import Optimal, optimal, split_opening
 from ..model.strategy import Choice
 from ..rational.forward import reaches
 from ..rational.recursion import bellman

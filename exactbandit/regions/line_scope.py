@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from ..base.errors import InputError, within_limit
 from ..base.limits import MAX_INDUCTION_HORIZON, MAX_LINE_DEGREE, MAX_LINE_STATES
 from ..base.symbols import Scalar
+from ..model.leader import Leader
 from ..model.problem import Problem
-from ..model.strategies import Leader, Optimal, split_opening
+from ..model.strategies import Optimal, split_opening
 from ..rational.layout import longest_game
 from . import segments
 from .line_ring import LineRing, not_a_polynomial

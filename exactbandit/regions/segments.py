@@ -20,9 +20,10 @@ from ..base.progress import progress
 from ..model.bandit import Bandit
 from ..model.chances import all_rational
 from ..model.feature import Feature
+from ..model.leader import Leader
 from ..model.model import Counts, advance
 from ..model.problem import Problem
-from ..model.strategies import Leader, Optimal, optimal, split_opening
+from ..model.strategies import Optimal, optimal, split_opening
 from ..model.strategy import Choice
 from ..rational.coding import Coding
 from ..rational.forward import ignores_parameters

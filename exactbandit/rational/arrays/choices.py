@@ -14,11 +14,12 @@ from ...model.bandit import Bandit
 from ...model.best_arm import contenders as groups
 from ...model.beta_bandit import BetaBandit
 from ...model.indices import log_bounds
+from ...model.leader import Leader
 from ...model.model import Counts
 from ...model.problem import Problem
 from ...model.rivals import UCB, EpsilonGreedy, Gittins, Thompson
 from ...model.state import State
-from ...model.strategies import Leader, Optimal, split_opening
+from ...model.strategies import Optimal, split_opening
 from ...model.strategy import Choice, Strategy, TieBreaking
 from ..array_scope import chooses_at_once, designs_in_floats
 from ..solved import goal_of

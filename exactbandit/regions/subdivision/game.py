@@ -16,10 +16,11 @@ from ...base.symbols import Scalar
 from ...model.bandit import Bandit
 from ...model.best_arm import BestArms
 from ...model.beta_bandit import BetaBandit
+from ...model.leader import Leader
 from ...model.model import Counts, advance
 from ...model.objectives import AboutTheBestArm
 from ...model.problem import Problem
-from ...model.strategies import Leader, split_opening
+from ...model.strategies import split_opening
 from ...model.substitution import free_symbols
 from ...rational.forward import final_reach, reaches
 from ..box import Inequality, box_and_inequalities

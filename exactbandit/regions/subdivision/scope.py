@@ -12,9 +12,10 @@ from ...base.symbols import Scalar
 from ...base.writing import write_scalar
 from ...model.bandit import Bandit
 from ...model.feature import Feature
+from ...model.leader import Leader
 from ...model.objectives import Discounted
 from ...model.problem import Problem
-from ...model.strategies import Leader, split_opening
+from ...model.strategies import split_opening
 from ...rational.layout import count_states
 from ...rational.solved import is_own_optimum
 from ..multivariate import is_polynomial, polynomial_terms
