@@ -16,7 +16,7 @@ from ..model.objectives import Discounted
 from ..model.problem import Problem
 from ..model.rivals import EpsilonGreedy, Gittins, Thompson
 from ..model.strategies import Optimal, split_opening
-from .array_scope import chooses_at_once, designs_in_floats, explores, fills_blocks, knows_best_arm, rewards_at_once
+from .array_scope import chooses_at_once, designs_in_floats, explores, knows_best_arm, rewards_at_once
 from .budget import EFFORT_NANOSECONDS
 from .capacity import bits_per_pull, layout_of
 from .grid import grid_for
@@ -59,34 +59,33 @@ def longest_maximum(problem: Problem, runs: int = 1) -> int:
     return _longest(problem, cost, _kept_share(problem))
 
 
-def longest_forward(problem: Problem, exact: bool = False, truths: int = 1) -> int:
+def longest_tables(problem: Problem) -> int:
+    """For lists, whose tables may take a tenth of the time allowed."""
+    return _longest(problem, lambda size: (0.9 * limits.MAX_ARRAY_NANOSECONDS, 0))
+
+
+def longest_on_blocks(problem: Problem, exact: bool, truths: int) -> int:
     bandit, (_, rule) = problem.bandit, split_opening(problem.strategy)
     hypotheses = len(bandit.mixture) if rule.reads_posterior else 0
     nodes = _nodes(problem) if isinstance(rule, Thompson) else 0
 
-    def on_blocks(size: Size) -> tuple[float, float]:
+    def cost(size: Size) -> tuple[float, float]:
         per_state = _adding_time(problem, size.n, exact) + hypotheses / 4 + nodes / 8
         time = (per_state * size.states + (50_000 + 100 * nodes) * size.blocks) * bandit.arms
         time += _index_time(problem) * size.n**2
         time += _reward_time(problem, size) + size.last * (20_000 if exact else 30 * truths)
         return time, size.last * (1000 + 4 * size.n if exact else 64) + size.states * bandit.arms / 8
 
-    if not fills_blocks(problem):
-        # Lists forecast their own work, once their tables are made. Failing that, suppose that they reach everything.
-        if _longest(problem, lambda size: (0, 0)) == problem.horizon:
-            return problem.horizon
-        cost = listed_cost(problem, exact)
-        return _longest(problem, lambda size: (2 * cost(size.n, size.states)[0], cost(size.n, size.last)[1]))
     if not isinstance(rule, Optimal):
-        return _longest(problem, on_blocks)
+        return _longest(problem, cost)
     # It reaches few of the blocks, if there are many arms.
     goal = goal_of(problem)
-    longest = _longest(problem, on_blocks, _kept_share(goal) if bandit.arms > 2 else Fraction(1))
+    longest = _longest(problem, cost, _kept_share(goal) if bandit.arms > 2 else Fraction(1))
     return longest if designs_in_floats(goal) else min(longest, longest_exact_design(goal))
 
 
-def listed_cost(problem: Problem, exact: bool) -> Callable[[int, float], tuple[float, float]]:
-    """From the time and the number of listed states, to the cost of the next pull."""
+def listed_cost(problem: Problem, exact: bool) -> Callable[[int, int, bool], tuple[float, int]]:
+    """From a pull's time, its number of states and whether their keys are long, to its effort and its bytes."""
     bandit, (_, rule) = problem.bandit, split_opening(problem.strategy)
     pulled = bandit.arms if explores(problem) else 1
     choosing = bandit.arms * (6 + (len(bandit.mixture) if rule.reads_posterior else 0))
@@ -95,10 +94,15 @@ def listed_cost(problem: Problem, exact: bool) -> Callable[[int, float], tuple[f
         choosing += rule.effort * EFFORT_NANOSECONDS // 2
     arrivals = pulled * max(map(len, bandit.payoffs))
 
-    def cost(time: int, states: float) -> tuple[float, float]:
+    # Floats have the time of any job on arrays. Exact numbers have that of a walk, and are then weighed one by one.
+    unit = EFFORT_NANOSECONDS if exact else limits.MAX_ARRAY_NANOSECONDS / limits.MAX_WALK_EFFORT
+
+    def cost(time: int, states: int, long_keys: bool) -> tuple[float, int]:
         per_state = choosing + 10 * arrivals + pulled * _adding_time(problem, time, exact) / (4 if exact else 1)
         held = 16 * bandit.arms + arrivals * (100 + time // 4 if exact else 16) + (200 if is_asked else 0)
-        return states * per_state + 2 * _index_time(problem) * time, states * held
+        if long_keys:
+            per_state, held = per_state + 150 * (bandit.arms + arrivals), held + 20 * (bandit.arms + arrivals)
+        return (states * per_state + 2 * _index_time(problem) * time) / unit, states * held
 
     return cost
 

@@ -25,7 +25,9 @@ class Budget:
         self.n, self.job = n, following_job(strategy)
         self.geometric = isinstance(strategy.memory, History)
         self.efforts: list[float] = []
-        self.spent, self.forecast = 0.0, False
+        self.spent = 0.0
+        self.forecast: int | None = None
+        """The longest horizon that would fit, once enough has been seen."""
 
     def spend(self, effort: float, size: int) -> None:
         """Account for the next layer, before it is worked through. The present one takes ``size`` bytes."""
@@ -35,8 +37,8 @@ class Budget:
         if self.spent > 8 * MAX_WALK_EFFORT or not fits(4 * size):
             within_limit("horizon", self.n, done - 1, self.job)
         if self.spent > _PROBE and not self.forecast and done > 1:
-            self.forecast = True
-            within_limit("horizon", self.n, self._fit(), self.job)
+            self.forecast = self._fit()
+            within_limit("horizon", self.n, self.forecast, self.job)
 
     def _fit(self) -> int:
         def clock(t: int) -> float:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
 
 from ..base.errors import LimitError, too_large
@@ -25,6 +25,7 @@ from ..model.utilities import AtLeast
 from . import array_costs as costs
 from . import array_scope as scope
 from .characteristics import Bounds, Characteristics
+from .following import longest_followed
 from .optimum import is_one_armed_total, is_threshold, is_two_armed_feldman, wins_needed
 from .played import follows_the_leader
 
@@ -62,8 +63,12 @@ def fastest(
 ) -> Answer:
     """The answer of the first engine that can give so many digits, and otherwise the exact one."""
 
+    @cache
+    def reach(engine: FloatEngine[Answer]) -> int:
+        return engine.longest(problem)
+
     def quotes() -> Iterator[Quote[Answer]]:
-        fitting = (engine for engine in able(engines, problem) if problem.horizon <= engine.longest(problem))
+        fitting = (engine for engine in able(engines, problem) if problem.horizon <= reach(engine))
         return (_past_underflow(partial(engine.run, problem)) for engine in fitting)
 
     if digits <= FLOAT_DIGITS:
@@ -77,7 +82,7 @@ def fastest(
         for quote in quotes():
             if fewer := [d for d in range(1, min(digits, FLOAT_DIGITS + 1)) if 2 * quote.error <= widest(d)]:
                 raise too_large("digits", digits, max(fewer), f"{job} at this horizon") from None
-        longest = max((engine.longest(problem) for engine in able(engines, problem)), default=0)
+        longest = max(map(reach, able(engines, problem)), default=0)
         if digits <= FLOAT_DIGITS and problem.horizon > longest > refusal.limit > 0:
             raise too_large("horizon", problem.horizon, longest, job) from None
         raise
@@ -228,7 +233,7 @@ VALUE_FLOATS: list[FloatEngine[Bounds]] = [
         "forward pass on arrays",
         _FORWARD,
         _values,
-        costs.longest_forward,
+        longest_followed,
         _value,
     ),
 ]
@@ -236,7 +241,7 @@ VALUE_FLOATS: list[FloatEngine[Bounds]] = [
 
 def law_floats(cumulative: bool) -> list[FloatEngine[dict[Fraction, Bounds]]]:
     run = partial(_law, cumulative=cumulative)
-    return [Engine("forward pass on arrays", _FORWARD, _follows_alone, costs.longest_forward, run)]
+    return [Engine("forward pass on arrays", _FORWARD, _follows_alone, longest_followed, run)]
 
 
 def characteristics_floats(truths: Sequence[Bandit]) -> list[FloatEngine[list[Characteristics[Bounds]]]]:
@@ -251,7 +256,7 @@ def characteristics_floats(truths: Sequence[Bandit]) -> list[FloatEngine[list[Ch
             "forward pass on arrays",
             _MAXIMUM,
             lambda p: _follows(p) and scope.knows_best_arm(p),
-            partial(costs.longest_forward, truths=len(truths)),
+            partial(longest_followed, truths=len(truths)),
             run,
         )
     ]

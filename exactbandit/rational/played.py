@@ -9,6 +9,7 @@ from itertools import accumulate
 from operator import sub
 from typing import Any, TypeAlias
 
+from ..base.errors import LimitError, too_large
 from ..base.numerators import to_fraction
 from ..base.symbols import Scalar
 from ..kernels.leader_law import leader_law, longest_law
@@ -21,8 +22,9 @@ from ..model.problem import Problem
 from ..model.rivals import Thompson
 from ..model.strategies import split_opening
 from . import array_scope as scope
-from .array_costs import longest_forward
+from .array_costs import longest_tables
 from .budget import following_job
+from .following import longest_followed
 from .forward import final_reach, reaches, total_law
 from .optimum import is_two_armed_feldman, two_arms
 
@@ -67,12 +69,23 @@ def _suits_arrays(problem: Problem) -> bool:
     _, rule = split_opening(problem.strategy)
     if scope.reached_states(problem) <= FEW_STATES or isinstance(rule, Thompson) or problem.world.rules_out:
         return False
-    if not (scope.fits_arrays(problem) and scope.plays_on_arrays(problem)):
-        return False
-    if scope.fills_blocks(problem):
-        return True
     at_once = scope.chooses_at_once(problem) or not rule.reads_counts
-    return at_once and problem.horizon <= longest_forward(problem, exact=True)
+    return at_once and scope.fits_arrays(problem) and scope.plays_on_arrays(problem)
+
+
+def _on_arrays(problem: Problem) -> bool:
+    """Where the tables of lists would be too long, the walk may still find that few states are reached."""
+    return _suits_arrays(problem) and (scope.fills_blocks(problem) or problem.horizon <= longest_tables(problem))
+
+
+def _walked(problem: Problem) -> Mapping[Counts, Any]:
+    try:
+        return final_reach(problem)
+    except LimitError as refusal:
+        # The refusal knows only of the walk, so say how far arrays would go.
+        if _suits_arrays(problem) and (longest := longest_followed(problem, exact=True)) > refusal.limit > 0:
+            raise too_large("horizon", problem.horizon, longest, following_job(problem.strategy)) from None
+        raise
 
 
 def _reach_on_arrays(problem: Problem) -> Mapping[Counts, Any]:
@@ -82,8 +95,8 @@ def _reach_on_arrays(problem: Problem) -> Mapping[Counts, Any]:
 
 
 REACH_ENGINES: list[Engine[Callable[[Problem], Mapping[Counts, Any]]]] = [
-    Engine("forward pass on arrays", GENERAL, _suits_arrays, partial(longest_forward, exact=True), _reach_on_arrays),
-    Engine("forward pass", GENERAL, lambda p: not _suits_arrays(p), _own_limit, final_reach),
+    Engine("forward pass on arrays", GENERAL, _on_arrays, partial(longest_followed, exact=True), _reach_on_arrays),
+    Engine("forward pass", GENERAL, lambda p: not _on_arrays(p), _own_limit, _walked),
 ]
 
 

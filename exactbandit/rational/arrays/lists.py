@@ -15,7 +15,7 @@ import numpy
 from ...base.progress import progress
 from ...model.problem import Problem
 from ..array_costs import listed_cost
-from ..budget import EFFORT_NANOSECONDS, Budget
+from ..budget import Budget
 from .blocks import Blocks
 from .choices import choices
 from .float_weights import FloatWeights
@@ -28,43 +28,48 @@ NEGLIGIBLE = 2.0**-53
 WEIGH_EVERY = 4
 
 
+class _Keys:
+    """Keys with room for so many counts of each arm, and so many memories. Long ones are Python's integers."""
+
+    def __init__(self, counts: list[int], memories: int) -> None:
+        self.shifts = list(accumulate((size.bit_length() for size in counts), initial=0))
+        self.kind: type = numpy.int64 if self.shifts[-1] + memories.bit_length() < 64 else object
+
+    def shifted(self, field: int, numbers: Array) -> Array:
+        moved: Array = numbers.astype(self.kind, copy=False) << self.shifts[field]
+        return moved
+
+    def fields(self, keys: Array) -> list[Array]:
+        counts = (keys >> low & (1 << high - low) - 1 for low, high in pairwise(self.shifts))
+        return [field.astype(numpy.int64, copy=False) for field in (*counts, keys >> self.shifts[-1])]
+
+
 class Lists:
     """In floats that are to be weighed in the given worlds, or with None in exact numbers."""
 
     def __init__(self, problem: Problem, blocks: Blocks, worlds: Sequence[FloatWeights] | None) -> None:
         self.problem, self.blocks, self.worlds, self.exact = problem, blocks, worlds or (), worlds is None
         self.chances = choices(problem, blocks, self.exact)
-        self.shifts = list(accumulate((len(own.counts).bit_length() for own in blocks.numberings), initial=0))
 
-    def layers(self) -> Iterator[tuple[Listed, Array]]:
+    def layers(self, budget: Budget) -> Iterator[tuple[Listed, Array]]:
         """The states after 0, 1, ..., n pulls, and their reach."""
-        strategy, n = self.problem.strategy, self.problem.horizon
-        keys, reach = numpy.zeros(1, numpy.int64), numpy.ones(1, object if self.exact else float)
-        states, budget = self._listed(0, keys, [strategy.memory]), Budget(strategy, n)
+        strategy, first = self.problem.strategy, numpy.zeros(1, numpy.int64)
+        states = Listed(self.blocks, 0, [first] * self.problem.bandit.arms, first, [strategy.memory])
+        reach = numpy.ones(1, object if self.exact else float)
         yield states, reach
         cost = listed_cost(self.problem, self.exact)
-        for time in progress(range(1, n + 1), strategy.name):
-            nanoseconds, size = cost(time, len(keys))
-            budget.spend(nanoseconds / EFFORT_NANOSECONDS, int(size))
-            keys, reach, memories = self._pull(states, keys, reach)
-            keys, reach = self._merged(keys, reach)
-            states = self._listed(time, keys, memories)
+        for time in progress(range(1, self.problem.horizon + 1), strategy.name):
+            memories = len(states.memories) * sum(self.blocks.outcomes) if strategy.remembers else 0
+            form = _Keys([own.firsts[time + 1] for own in self.blocks.numberings], memories)
+            budget.spend(*cost(time, len(reach), form.kind is object))
+            states, reach = self._pull(states, reach, form)
             if self._weighs_at(time) and not (kept := self._likely(states, reach)).all():
-                keys, reach = keys[kept], reach[kept]
-                states = self._listed(time, keys, memories)
+                states, reach = states.only(kept), reach[kept]
             yield states, reach
 
-    def _listed(self, time: int, keys: Array, memories: list[Hashable]) -> Listed:
-        fields = (keys >> low & (1 << high - low) - 1 for low, high in pairwise(self.shifts))
-        *numbers, places = (field.astype(numpy.int64, copy=False) for field in (*fields, keys >> self.shifts[-1]))
-        return Listed(self.blocks, time, numbers, places, memories)
-
-    def _pull(self, states: Listed, keys: Array, reach: Array) -> tuple[Array, Array, list[Hashable]]:
-        """The key and the reach of each arrival, and the memories to which the keys refer."""
-        top, remembers = self.shifts[-1], self.problem.strategy.remembers
-        most_memories = len(states.memories) * sum(self.blocks.outcomes) if remembers else 0
-        kind = numpy.int64 if top + most_memories.bit_length() < 64 else object
-        keys = keys.astype(kind, copy=False)
+    def _pull(self, states: Listed, reach: Array, form: _Keys) -> tuple[Listed, Array]:
+        keys = sum(form.shifted(field, numbers) for field, numbers in enumerate([*states.numbers, states.places]))
+        assert isinstance(keys, numpy.ndarray)
         memories: dict[Hashable, int] = {}
         arrivals, shares = [], []
         for arm, chance in enumerate(self.chances(states, numpy.ones(states.shape, bool))):
@@ -73,12 +78,14 @@ class Lists:
             leaving = reach[pulling] if chance.dtype == bool else reach[pulling] * chance[pulling]
             sources, numbers = keys[pulling], states.numbers[arm][pulling]
             for outcome, step in enumerate(self.blocks.numberings[arm].steps):
-                after = sources + (step[numbers].astype(kind, copy=False) << self.shifts[arm])
-                if remembers:
-                    after += self._recall(states, states.places[pulling], arm, outcome, memories).astype(kind) << top
+                after = sources + form.shifted(arm, step[numbers])
+                if self.problem.strategy.remembers:
+                    after += form.shifted(-1, self._recall(states, states.places[pulling], arm, outcome, memories))
                 arrivals.append(after)
                 shares.append(leaving)
-        return numpy.concatenate(arrivals), numpy.concatenate(shares), list(memories) or states.memories
+        keys, reach = self._merged(numpy.concatenate(arrivals), numpy.concatenate(shares))
+        *later, places = form.fields(keys)
+        return Listed(self.blocks, states.time + 1, later, places, list(memories) or states.memories), reach
 
     def _recall(self, states: Listed, places: Array, arm: int, outcome: int, later: dict[Hashable, int]) -> Array:
         """How far each of these memories moves, from its place in this layer's list to that in the next."""
@@ -111,3 +118,11 @@ class Lists:
         for weights in self.worlds:
             kept |= reach * weights.of(states) >= NEGLIGIBLE / len(reach)
         return kept
+
+
+@numpy.errstate(under="ignore")
+def rehearse(problem: Problem, exact: bool) -> int | None:
+    """The longest horizon that the first pulls forecast, or None if all the pulls are too little work to tell."""
+    blocks, budget = Blocks(problem.bandit, problem.horizon), Budget(problem.strategy, 0)
+    layers = Lists(problem, blocks, None if exact else [FloatWeights(problem.world, blocks)]).layers(budget)
+    return next((budget.forecast for _ in layers if budget.forecast), None)

@@ -12,6 +12,7 @@ from ...base.progress import progress
 from ...model.model import Counts
 from ...model.problem import Problem
 from ..array_scope import fills_blocks
+from ..budget import Budget
 from ..layout import Pulls
 from .blocks import Blocks
 from .choices import choices
@@ -28,7 +29,7 @@ def reaches(problem: Problem, blocks: Blocks, worlds: Sequence[FloatWeights] | N
     """The layers after 0, 1, ..., n pulls: in floats that are to be weighed in these worlds, or with None exactly."""
     if fills_blocks(problem):
         return _on_blocks(problem, blocks, exact=worlds is None)
-    return ([layer] for layer in Lists(problem, blocks, worlds).layers())
+    return ([layer] for layer in Lists(problem, blocks, worlds).layers(Budget(problem.strategy, problem.horizon)))
 
 
 def _on_blocks(problem: Problem, blocks: Blocks, exact: bool) -> Iterator[Layer]:

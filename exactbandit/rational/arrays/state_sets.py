@@ -101,6 +101,9 @@ class Listed(StateSet):
         self.blocks, self.time, self.shape = blocks, time, places.shape
         self.numbers, self.places, self.memories = numbers, places, memories
 
+    def only(self, kept: Array) -> Listed:
+        return Listed(self.blocks, self.time, [own[kept] for own in self.numbers], self.places[kept], self.memories)
+
     def look_up(self, arm: int, table: Array) -> Array:
         return table.take(self.numbers[arm])
 
