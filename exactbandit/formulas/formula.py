@@ -169,7 +169,7 @@ class Formula(Tabular):
 
         It is exact, unless some argument is an array: then it is that of `numpy()`.
         """
-        if any(is_container(value) and np.asarray(value).ndim for value in (*values, *named.values())):
+        if any(is_container(value) and getattr(value, "ndim", 1) for value in (*values, *named.values())):
             return self.numpy()(*values, **named)
         if len(values) + len(named) != len(self.symbols):
             raise InputError(f"arguments: expected one for each of {self.symbols}; subs takes fewer")

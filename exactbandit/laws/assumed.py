@@ -10,10 +10,10 @@ from typing import NamedTuple
 import sympy
 from sympy import Expr, S
 
-from ..base.enclosures import SIGN_BITS, ball, linear_form
+from ..base.enclosures import SIGN_BITS, sign_within
 from ..base.errors import InputError
 from ..base.numerators import to_fraction
-from ..base.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, ZERO, Signs, plus, times
+from ..base.signs import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Signs, plus, times
 from ..base.symbols import Scalar, to_sympy
 from ..model.condition import ALLOWED, Condition
 
@@ -23,17 +23,10 @@ _ROWS = 500
 
 def constant_signs(constant: Expr) -> Signs:
     """The sign of a number, which may be infinite. All three if enclosures leave it open."""
-    if constant.is_Rational or constant in (sympy.oo, -sympy.oo):
-        return frozenset({int(sympy.sign(constant))})
-    if constant.has(sympy.core.function.AppliedUndef):
-        return ANY
-    for bits in SIGN_BITS:
-        value = ball(constant, bits)
-        if value > 0 or value < 0:
-            return POSITIVE if value > 0 else NEGATIVE
-        if bits == SIGN_BITS[0] and not linear_form(constant):
-            return ZERO
-    return ANY
+    if constant in (sympy.oo, -sympy.oo):
+        return POSITIVE if constant > 0 else NEGATIVE
+    sign = None if constant.has(sympy.core.function.AppliedUndef) else sign_within(constant, SIGN_BITS)
+    return ANY if sign is None else frozenset({sign})
 
 
 class _Row(NamedTuple):

@@ -110,6 +110,29 @@ def test_the_corner_is_named_in_words():
     assert "59/90 <= t <= " in str(eb.optimal_value(LINE, 3, eb.total))
 
 
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda w: w([[1], [1, 0]], 1, 1), "arguments: expected numbers"),
+        (lambda w: w([1, 0], [1, 0, 1], 1), "shapes fit together"),
+        (lambda w: w(1, 0), "one for each"),
+        (lambda w: w.subs({"xi": 1}, xi=0), "given twice"),
+        (lambda w: w.piece_at(xi=1), "needed for alpha, beta"),
+        (lambda w: w.diff(), "say which"),
+    ],
+)
+def test_bad_arguments_are_named(call, message):
+    with pytest.raises(eb.InputError, match=message):
+        call(played(FELDMAN, 2))
+
+
+@pytest.mark.parametrize("fixed", [{"a": "1/2"}, {"a": "1/2", "b": "1/2"}, {"c": "2/3", "d": "1/5", "xi": 0}])
+def test_nested_cases_stay_right_after_a_substitution(fixed):
+    rest = {name: F(1, 3 + place) for place, name in enumerate(["a", "b", "c", "d", "xi"]) if name not in fixed}
+    w, expected = played(KELLEY, 2).subs(fixed), played(KELLEY.subs(fixed | rest), 2)
+    assert w(**rest) == expected == w.piece_at(rest).polynomial.subs(rest)
+
+
 def test_arithmetic_gives_formulas():
     f, g, point = played(FELDMAN, 3), played(FELDMAN, 2, eb.at_least(1), eb.likeliest), (F(1, 3), F(4, 5), F(2, 7))
     u, v = f(*point), g(*point)

@@ -99,6 +99,11 @@ def test_directions(utility, low, direction):
     assert (shape and ("rises" if shape.rises else "falls" if shape.falls else None)) == direction
 
 
+@pytest.mark.parametrize(("square", "rises"), [(0, True), (1, True), (2, False)])
+def test_a_cubic_with_a_symbol_rises_if_its_slope_has_no_two_roots(square, rises):
+    assert shape_of(X**3 + square * a * X**2 + a**2 * X, Assumed()).rises == rises
+
+
 def test_no_sign_that_occurs_is_ruled_out():
     draw, parts, narrowed = random.Random(1), [a, b, c, a * b, a - b, b - c, a + c - 1, a**2 - b, a * (b - c)], 0
     grid = [dict(zip((a, b, c), map(S, point), strict=True)) for point in product((-2, -1, 0, 1, 3), repeat=3)]
