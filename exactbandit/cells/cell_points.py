@@ -10,7 +10,7 @@ from ..base.limits import MAX_CELL_POINTS_HORIZON
 from ..base.numbers import Horizon, read_integer
 from ..base.symbols import symbol, to_sympy
 from ..model.feldman_bandit import Feldman
-from .cone import EVERY_RATIO, Cone, heights
+from .cone import EVERY_RATIO, Cone
 from .orders import orders
 
 
@@ -32,9 +32,8 @@ def cell_points(n: Horizon, assume: str | None = None) -> list[dict[sympy.Symbol
         for b in range(abs(a) - horizon, horizon - abs(a) + 1):
             whole, cones = cones, []
             for cone in whole:
-                values = heights((0, 1, a, b), cone.rays)
-                if min(values) < 0 < max(values):
-                    cone.split((0, 1, a, b), values, 3, 0, 1)
+                if not cone.side((0, 1, a, b)):
+                    cone.split((0, 1, a, b), 3, 0, 1)
                 cones += [cone.above, cone.below] if cone.split_level else [cone]
     points, names = [], list(map(symbol, ("alpha", "beta", "xi")))
     for cone in cones:

@@ -26,6 +26,30 @@ def opposite(wall: Wall) -> Wall:
     return j, i, -a, -b
 
 
+def crossings(rays: list[Ray], tight: list[int], values: list[int], dimension: int) -> list[tuple[Ray, int]]:
+    """Where the edges of a cone cross a wall, each with the bounds that it lies on: the double description method.
+
+    `values` are the wall's on the extreme rays, and `tight` has for each ray a bit for every bound that it lies on.
+    """
+    found = []
+    for upper, high in enumerate(values):
+        if high <= 0:
+            continue
+        for lower, low in enumerate(values):
+            if low >= 0:
+                continue
+            shared = tight[upper] & tight[lower]
+            if shared.bit_count() < dimension - 2:
+                continue
+            # Up to dimension 4 the count alone shows that two rays span an edge.
+            if dimension > 4 and [mask & shared for mask in tight].count(shared) > 2:
+                continue
+            crossing = [high * y - low * x for x, y in zip(rays[upper], rays[lower], strict=True)]
+            common = gcd(*crossing)
+            found.append((tuple(crossing if common == 1 else [x // common for x in crossing]), shared))
+    return found
+
+
 class Cone:
     """A cone given by its extreme rays, as a node of the binary tree of splits that made it."""
 
@@ -49,37 +73,39 @@ class Cone:
         every = (1 << len(rays)) - 1
         return cls(rays, [every ^ 1 << place for place in range(len(rays))], len(rays), 0)
 
-    def split(self, wall: Wall, values: list[int], dimension: int, number: int, level: int) -> None:
-        """Cut along a wall whose `values` on the rays have both signs (double description)."""
-        rays, tight, bit = self.rays, self.tight, 1 << self.bounds
+    def side(self, wall: Wall) -> int:
+        """1 if the cone is nowhere below the wall, and else -1 if it is nowhere above, or 0 if the wall cuts it."""
+        i, j, a, b = wall
+        rho = len(self.rays[0]) - 2
+        sigma = rho + 1
+        above = below = False
+        for ray in self.rays:
+            height = ray[i] - ray[j] + a * ray[rho] + b * ray[sigma]
+            if height > 0:
+                above = True
+            elif height < 0:
+                below = True
+        if not below:
+            return 1
+        return 0 if above else -1
+
+    def split(self, wall: Wall, dimension: int, number: int, level: int) -> None:
+        """Cut along a wall that has rays on both sides."""
+        values, bit = heights(wall, self.rays), 1 << self.bounds
         above, below = Cone([], [], self.bounds + 1, number), Cone([], [], self.bounds + 1, number + 1)
-        up: list[tuple[Ray, int, int]] = []
-        down: list[tuple[Ray, int, int]] = []
-        cut, cut_tight = [], []
-        for ray, mask, value in zip(rays, tight, values, strict=True):
+        on_wall = crossings(self.rays, self.tight, values, dimension)
+        for k, value in enumerate(values):
             if value:
                 side = above if value > 0 else below
-                side.rays.append(ray)
-                side.tight.append(mask)
-                (up if value > 0 else down).append((ray, mask, value))
+                side.rays.append(self.rays[k])
+                side.tight.append(self.tight[k])
             else:
-                cut.append(ray)
-                cut_tight.append(mask | bit)
-        for upper, upper_tight, high in up:
-            for lower, lower_tight, low in down:
-                shared = upper_tight & lower_tight
-                if shared.bit_count() < dimension - 2:
-                    continue
-                # Up to dimension 4 the count alone shows that two rays span an edge.
-                if dimension > 4 and [mask & shared for mask in tight].count(shared) > 2:
-                    continue
-                crossing = [high * y - low * x for x, y in zip(upper, lower, strict=True)]
-                common = gcd(*crossing)
-                cut.append(tuple(crossing if common == 1 else [x // common for x in crossing]))
-                cut_tight.append(shared | bit)
-        for side in above, below:
-            side.rays += cut
-            side.tight += cut_tight
+                on_wall.append((self.rays[k], self.tight[k]))
+        for ray, mask in on_wall:
+            above.rays.append(ray)
+            below.rays.append(ray)
+            above.tight.append(mask | bit)
+            below.tight.append(mask | bit)
         self.above, self.below = above, below
         self.wall, self.split_level = wall, level
 

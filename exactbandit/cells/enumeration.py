@@ -5,7 +5,7 @@ starting on the high rate must be at least as good as starting on the low one. d
 is enough. Each difference is built from the model, one pull at a time.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -14,19 +14,13 @@ import numpy as np
 from ..base.collector import collector_paused
 from .cone import Ratios
 from .grouping import Indices
+from .one_pull import CompiledLoops, Loops
 from .partition import Partition, Pull
-from .plays import first_pull, joined, link
-from .tail_polynomials import Differences, Race, races
+from .plays import Plays, first_pull, joined, link
+from .race import Pairs, Race, races
+from .sharing import NO_PULLS, Classes, labelled, successors
 
 COMPILED_FROM = 32  # the horizon at which a proof has saved more time than Numba takes to load
-
-
-def _race_type(horizon: int) -> type[Race]:
-    if horizon < COMPILED_FROM:
-        return Race
-    from .compiled_race import CompiledRace
-
-    return CompiledRace
 
 
 @dataclass(frozen=True)
@@ -35,8 +29,36 @@ class Contest:
 
     race: Race
     place: int
-    labels: Indices  # which of the pairs each cell has
-    pairs: Differences
+    pairs: Pairs
+    of_level: Classes
+
+    def labels(self) -> list[int]:
+        """Which of the pairs each cell has."""
+        return list(self.of_level.labels()[self.race.p - 1].tolist())
+
+
+def _label(
+    levels: Sequence[Plays], starts: Sequence[Sequence[Plays]]
+) -> tuple[dict[tuple[int, int], Plays], dict[tuple[int, int], list[tuple[Pairs, Classes]]]]:
+    """By race (p, q): its distinct plays, and for each place its distinct pairs.
+
+    For n pulls, `starts[n - 1]` has the start on the arm ahead and then on the arm behind, place after place.
+    """
+    labels = NO_PULLS
+    distinct: dict[tuple[int, int], Plays] = {}
+    contests = defaultdict(list)
+    for n, plays in enumerate(starts, 1):
+        below, ahead, behind = labels, plays[::2], plays[1::2]
+        # Starting on the leader is the play itself, so most of these polynomials are among those of the level.
+        labels, of_level = labelled(below, joined([*levels[n - 1 : n], *ahead]))
+        distinct |= of_level
+        start = labels.shape[1] - sum(map(len, ahead))
+        for rivals in behind:
+            pairs = Classes(labels[:, start : start + len(rivals)], *successors(below, rivals))
+            for p, columns in enumerate(pairs.distinct(), 1):
+                contests[p, n + 1 - p].append((Pairs(bool(rivals.high[0]), *columns), pairs))
+            start += len(rivals)
+    return distinct, contests
 
 
 class Enumeration:
@@ -59,7 +81,7 @@ class Enumeration:
                     for partition, _ in pulled:
                         partition.refine(n)
                 level = [(partition, partition.pulls(arms)) for partition, arms in pulled]
-            self._rivals.append([(contest.numbers(), pulls) for contest, pulls in level[: len(self.contests)]])
+            self._rivals.append([(contest.cells, pulls) for contest, pulls in level[: len(self.contests)]])
             if n < horizon:
                 self._pulls += level[-1][1]
             yield level
@@ -75,18 +97,14 @@ class Enumeration:
             for rivals in self._rivals
         ]
         levels, starts = link(self._pulls, starts, odd_is_high)
-        # Starting on the leader is the play itself, so most of these polynomials are among those of the level.
-        tabulated = [joined([*levels[n : n + 1], *plays[::2]]) for n, plays in enumerate(starts)]
-        for race, tails in races(tabulated, kind=_race_type(len(starts))):
-            plays = starts[race.n - 1]
-            start = len(tails.labels) - sum(map(len, plays[::2]))
-            for place, behind in enumerate(plays[1::2]):
-                ahead = tails.labels[start : start + len(behind)]
-                yield Contest(race, place, *race.differences(tails, ahead, behind))
-                start += len(behind)
+        distinct, contests = _label(levels, starts)
+        horizon = len(starts)
+        for race in races(horizon, distinct, CompiledLoops() if horizon >= COMPILED_FROM else Loops()):
+            for place, (pairs, of_level) in enumerate(contests[race.p, race.q]):
+                yield Contest(race, place, pairs, of_level)
 
     def verify(self, orders: Sequence[bool]) -> Counter[tuple[int, int]] | None:
-        """The number of distinct obligations for each (n, k), or None if one has a negative coefficient."""
+        """The number of distinct obligations for each (n, k), or None if one has a negative entry."""
         counts: Counter[tuple[int, int]] = Counter()
         for odd_is_high in orders:
             for contest in self.obligations(odd_is_high):

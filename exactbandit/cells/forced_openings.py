@@ -23,7 +23,7 @@ def leading_play(arms: int, ratios: Ratios, horizon: int, tied_at: int | None) -
     pulls = play.pulls([0])[:horizon]
     for level in progress(range(2, horizon + 1), "cells"):
         if tied_at is not None:
-            play.cells = [cone for cone in play.cells if _within_reach(cone, tied_at - level)]
+            play.cells = play.cells[[_within_reach(play.cones[cell], tied_at - level) for cell in play.cells.tolist()]]
         play.refine(level)
         pulls += play.pulls([0])
     return play, pulls
@@ -44,7 +44,7 @@ def opened(
     for level in progress(range(2, n - length + 2), "cells"):
         cells.refine(level)
     targets, places = cells.landings()
-    chains = []
+    chains, size = [], len(cells.cones)
     for opening, states in zip(openings, steps, strict=True):
         forced = []
         for step, arm in enumerate(opening):
@@ -55,7 +55,7 @@ def opened(
                 forced.append(Pull(arm, targets[rows].reshape(2, -1), places[rows].reshape(2, -1, arms)))
             else:
                 rows = [[states[step + 1].index(shift) for shift in row] for row in after]
-                reached = (np.array(rows)[..., None] * cells.size + np.arange(cells.size)).reshape(2, -1)
+                reached = (np.array(rows)[..., None] * size + np.arange(size)).reshape(2, -1)
                 forced.append(Pull(arm, reached, np.broadcast_to(np.arange(arms), (*reached.shape, arms))))
         chains.append(later + forced[::-1])
     return cells, chains

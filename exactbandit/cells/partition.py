@@ -6,11 +6,11 @@ the cells whose successors were split are cut again.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from operator import attrgetter
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .cone import Cone, Ratios, Wall, heights
+from .cone import Cone, Ratios, Wall
 from .grouping import Indices
 
 Move = tuple[tuple[int, int], ...]  # for each arm, the multiples of rho and sigma added to its index
@@ -37,20 +37,20 @@ class Partition:
     def __init__(self, arms: int, ratios: Ratios, moves: Sequence[Move], play: "Partition | None") -> None:
         self.arms, self.moves = arms, moves
         self.root = Cone.chamber(arms, ratios)
-        self.play_root = (play or self).root
-        self.cells = [self.root]
-        self.size = 1  # cones made so far; their numbers are below this
+        self._play = play or self
+        self.cones = [self.root]  # by number, whole or split
+        self.cells = np.zeros(1, dtype=np.int64)  # the numbers of the whole ones, in the order of the tree
         self.orders: list[Order] = []
-        # By cone number and move: a position in `orders` (-1 until known), and the cone reached.
+        # Of the latest level: its splits (cone, i, j, a, b), the cells that it looked at, and the one each came from.
+        self.splits: list[int] = []
+        self.revised = self.origins = self.cells
+        # By cone number and move: a position in `orders` (-1 until known), and the number of the cone reached.
         self._ordered = [[-1] * len(moves)]
-        self._reached = [[self.play_root] * len(moves)]
-        self.splits: list[int] = []  # of the latest level: cone, i, j, a, b
-        # By cone number, the level at which it was split, or 0.
-        self._split_levels = [0]
-        self._play_levels = (play or self)._split_levels
+        self._reached = [[0] * len(moves)]
         # By move and cone number, `_reached` and `_ordered` as arrays. Only whole cones are up to date.
         self._targets = np.zeros((len(moves), 1), dtype=np.int64)
         self._codes = np.zeros_like(self._targets)
+        self._split_levels = np.zeros(1, dtype=np.int64)  # by cone number
 
     @classmethod
     def of_arms(cls, arms: int, ratios: Ratios, pulled: Sequence[int], play: "Partition | None") -> "Partition":
@@ -60,56 +60,66 @@ class Partition:
     def refine(self, level: int) -> None:
         """Cut the cells until every move takes each into one cell of the play for `level` - 1 pulls."""
         self.splits = []
-        cells: list[Cone] = []
-        followed: list[int] = []
-        done = 0
-        for place in self._stale(level):
-            cells += self.cells[done:place]
-            stack, done = [self.cells[place]], place + 1
+        stale, counts = self._stale(level), []
+        parts: list[int] = []
+        targets: list[int] = []
+        codes: list[int] = []
+        for number in self.cells[stale].tolist():
+            stack, before = [self.cones[number]], len(parts)
             while stack:
                 cone = stack.pop()
                 if self._follow(cone, level):
-                    cells.append(cone)
-                    followed.append(cone.number)
+                    parts.append(cone.number)
+                    targets += self._reached[cone.number]
+                    codes += self._ordered[cone.number]
                 else:
                     stack += cone.below, cone.above
-        self.cells = cells + self.cells[done:]
-        self._note(followed)
+            counts.append(len(parts) - before)
+        # The parts of a cell take its place.
+        copies = np.ones_like(self.cells)
+        copies[stale] = counts
+        self.cells = self.cells.repeat(copies)
+        places = stale.repeat(copies)
+        self.revised, self.origins = np.array(parts, dtype=np.int64), self.cells[places]
+        self.cells[places] = self.revised
+        self._note(level, targets, codes)
 
-    def _stale(self, level: int) -> Sequence[int]:
-        """The places of the cells that are new, or that some move takes to a cone that has been split since."""
+    def _stale(self, level: int) -> NDArray[np.bool_]:
+        """Marks the cells that are new, or that some move takes to a cone that has been split since."""
         if not self.orders:
-            return range(len(self.cells))
-        split = np.array(self._play_levels)[self._targets[:, self.numbers()]]
-        return list(np.flatnonzero(((split > 0) & (split < level)).any(axis=0)).tolist())
+            return np.ones(len(self.cells), dtype=bool)
+        split = self._play._split_levels[self._targets[:, self.cells]]
+        stale: NDArray[np.bool_] = np.any((split > 0) & (split < level), axis=0)
+        return stale
 
-    def _note(self, numbers: list[int]) -> None:
-        """Bring the arrays up to date for these cones. They are copied, since earlier levels still read them."""
-        shape, room = (len(numbers), len(self.moves)), ((0, 0), (0, self.size - self._targets.shape[1]))
-        self._targets, self._codes = np.pad(self._targets, room), np.pad(self._codes, room)
-        self._targets[:, numbers] = np.reshape([cone.number for k in numbers for cone in self._reached[k]], shape).T
-        self._codes[:, numbers] = np.reshape([code for k in numbers for code in self._ordered[k]], shape).T
+    def _note(self, level: int, targets: list[int], codes: list[int]) -> None:
+        """Bring the arrays up to date for the revised cells. They are copied, since earlier levels still read them."""
+        room = np.zeros((len(self.moves), len(self.cones) - len(self._split_levels)), dtype=np.int64)
+        self._targets, self._codes = np.hstack([self._targets, room]), np.hstack([self._codes, room])
+        self._split_levels = np.concatenate([self._split_levels, room[0]])
+        self._split_levels[self.splits[::5]] = level
+        self._targets[:, self.revised] = np.array(targets, dtype=np.int64).reshape(-1, len(self.moves)).T
+        self._codes[:, self.revised] = np.array(codes, dtype=np.int64).reshape(-1, len(self.moves)).T
 
     def _follow(self, cone: Cone, level: int) -> bool:
         """Follow each move down the tree of the play. False if the cone had to be split on the way."""
-        ordered, reached, rays = self._ordered[cone.number], self._reached[cone.number], cone.rays
-        for k, target in enumerate(reached):
+        ordered, reached, cones = self._ordered[cone.number], self._reached[cone.number], self._play.cones
+        for k, number in enumerate(reached):
             if ordered[k] < 0 and not self._sort(cone, k, level):
                 return False
+            target = cones[number]
             while 0 < target.split_level < level:
                 order, shift = self.orders[ordered[k]], self.moves[k]
                 i, j, a, b = target.wall
                 i, j = order[i], order[j]
                 wall = i, j, a + shift[i][0] - shift[j][0], b + shift[i][1] - shift[j][1]
-                values = heights(wall, rays)
-                if min(values) >= 0:
-                    target = reached[k] = target.above
-                elif max(values) <= 0:
-                    target = reached[k] = target.below
-                else:
-                    self._split(cone, wall, values, level)
-                    self._reached[-2][k], self._reached[-1][k] = target.above, target.below
+                side = cone.side(wall)
+                if not side:
+                    self._split(cone, wall, level)
+                    self._reached[-2][k], self._reached[-1][k] = target.above.number, target.below.number
                     return False
+                target = target.above if side > 0 else target.below
+                reached[k] = target.number
         return True
 
     def _sort(self, cone: Cone, k: int, level: int) -> bool:
@@ -121,11 +131,11 @@ class Partition:
             while place:
                 i = order[place - 1]
                 wall = i, j, shift[i][0] - shift[j][0], shift[i][1] - shift[j][1]
-                values = heights(wall, cone.rays)
-                if min(values) >= 0:
+                side = cone.side(wall)
+                if side > 0:
                     break
-                if max(values) > 0:
-                    self._split(cone, wall, values, level)
+                if not side:
+                    self._split(cone, wall, level)
                     return False
                 place -= 1
             order.insert(place, j)
@@ -134,18 +144,13 @@ class Partition:
         self._ordered[cone.number][k] = self.orders.index(tuple(order))
         return True
 
-    def _split(self, cone: Cone, wall: Wall, values: list[int], level: int) -> None:
-        cone.split(wall, values, self.root.bounds, self.size, level)
-        self.size += 2
+    def _split(self, cone: Cone, wall: Wall, level: int) -> None:
+        cone.split(wall, self.root.bounds, len(self.cones), level)
+        self.cones += cone.above, cone.below
         self.splits += cone.number, *wall
-        self._split_levels[cone.number] = level
-        self._split_levels += 0, 0
         ordered, reached = self._ordered[cone.number], self._reached[cone.number]
         self._ordered += ordered, ordered[:]
         self._reached += reached, reached[:]
-
-    def numbers(self) -> Indices:
-        return np.fromiter(map(attrgetter("number"), self.cells), np.int64, len(self.cells))
 
     def landings(self) -> tuple[Indices, Indices]:
         """By move and cone number: the cell reached, and each arm's place. Only whole cones count."""

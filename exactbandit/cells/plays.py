@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .grouping import Indices
+from .grouping import Indices, classes
 from .partition import Pull
 
 
@@ -21,8 +21,15 @@ class Plays:
     def __len__(self) -> int:
         return len(self.high)
 
-    def chosen(self, marks: NDArray[np.bool_]) -> "Plays":
-        return Plays(self.high[marks], self.won[marks], self.lost[marks])
+    def chosen(self, which: Indices | NDArray[np.bool_]) -> "Plays":
+        return Plays(self.high[which], self.won[which], self.lost[which])
+
+    def leading_to(self, names: Indices | None) -> "Plays":
+        """With the successors under new names. With None they are all 0, as when no pull is left."""
+        if names is None:
+            nothing = np.zeros_like(self.high)
+            return Plays(self.high, nothing, nothing)
+        return Plays(self.high, names[self.won], names[self.lost])
 
 
 def joined(groups: Sequence[Plays]) -> Plays:
@@ -43,22 +50,22 @@ def link(
     """Keep only the plays that the starts lead to, and make every successor a position in the level below.
 
     `pulls[n - 1]` and `starts[n - 1]` have n pulls left. The result is the plays for 1, 2, ... pulls, up to
-    one fewer than the longest start, and the starts again.
+    one fewer than the longest start, and the starts again. Within a level, plays with like successors lie together.
     """
+    reached: list[tuple[Indices, Plays]] = []  # from the top down: the plays' numbers, and the plays
+    for n in range(len(starts) - 1, 0, -1):
+        above = joined([*starts[n], *(plays for _, plays in reached[-1:])])
+        numbers = np.unique(np.concatenate([above.won, above.lost]))
+        cells, odd = np.divmod(numbers, pulls[n - 1].places.shape[-1])
+        reached.append((numbers, first_pull(pulls[n - 1], cells, odd, odd_is_high)))
     levels: list[Plays] = []
-    linked: list[list[Plays]] = []
-    kept: list[Plays] = []
-    for n in range(len(starts), 0, -1):
-        groups = [*kept, *starts[n - 1]]
-        successors = [column for plays in groups for column in (plays.won, plays.lost)]
-        wanted, positions = np.unique(np.concatenate(successors), return_inverse=True)
-        if n == 1:  # nothing follows the last pull
-            positions = np.zeros_like(positions)
-        columns = np.split(positions, np.cumsum([len(column) for column in successors])[:-1])
-        groups = [Plays(plays.high, *columns[2 * k : 2 * k + 2]) for k, plays in enumerate(groups)]
-        levels += groups[: len(kept)]
-        linked.append(groups[len(kept) :])
-        if n > 1:
-            cells, odd = np.divmod(wanted, pulls[n - 2].places.shape[-1])
-            kept = [first_pull(pulls[n - 2], cells, odd, odd_is_high)]
-    return levels[::-1], linked[::-1]
+    linked = [[plays.leading_to(None) for plays in starts[0]]]
+    positions = None  # by number, of the plays in the level below
+    for (numbers, plays), higher in zip(reversed(reached), starts[1:], strict=True):
+        level = plays.leading_to(positions)
+        first, labels = classes(level.high, level.won, level.lost)
+        levels.append(level.chosen(first))
+        positions = np.zeros(numbers[-1] + 1, dtype=np.int64)
+        positions[numbers] = labels
+        linked.append([start.leading_to(positions) for start in higher])
+    return levels, linked

@@ -10,19 +10,19 @@ from .partition import Partition, Pull
 
 class Recorder:
     def __init__(self) -> None:
-        self._known: dict[Partition, Indices] = {}  # (rank, target) by move and cone, at the level before
+        self._known: dict[Partition, tuple[Indices, Indices]] = {}  # ranks and targets, by move and cone
 
     def steps(self, partition: Partition, pulls: Sequence[Pull]) -> dict[str, list[int]]:
         """The latest splits, and each landing that differs from the one which the cell inherits."""
         ranks = np.concatenate([pull.places[..., pull.arm] for pull in pulls])
-        now = np.stack([ranks, np.concatenate([pull.targets for pull in pulls])], axis=-1)
-        before = self._known.get(partition, np.full((len(now), 1, 2), -1))
-        self._known[partition] = now
-        origins = list(range(before.shape[1]))
-        for parent in partition.splits[::5]:
-            origins += [origins[parent]] * 2
-        cells = np.sort(partition.numbers())
-        changed = (now[:, cells] != before[:, np.array(origins)[cells]]).any(axis=-1)
+        targets = np.concatenate([pull.targets for pull in pulls])
+        unknown = np.full((len(ranks), 1), -1)
+        ranks_before, targets_before = self._known.get(partition, (unknown, unknown))
+        self._known[partition] = ranks, targets
+        by_number = np.argsort(partition.revised)
+        cells, origins = partition.revised[by_number], partition.origins[by_number]
+        changed = (ranks[:, cells] != ranks_before[:, origins]) | (targets[:, cells] != targets_before[:, origins])
         places, moves = np.nonzero(changed.T)
-        landings = np.column_stack([cells[places], moves, now[moves, cells[places]]])
+        cells = cells[places]
+        landings = np.column_stack([cells, moves, ranks[moves, cells], targets[moves, cells]])
         return {"splits": partition.splits, "landings": landings.ravel().tolist()}

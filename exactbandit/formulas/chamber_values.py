@@ -89,7 +89,8 @@ class ChamberValues:
         blocks: list[list[Any]] = [[0] * len(self.thresholds) for _ in range(self.runs[-1] + 1)]
         for sign, row in zip(self.signs, self.tails, strict=True):
             for column, tails in enumerate(row):
-                coefficients = tails.blocks(tails.labels[cell * self.arms : (cell + 1) * self.arms]).astype(object)
+                labels = tails.labels[cell * self.arms : (cell + 1) * self.arms]
+                coefficients = tails.blocks.entries(labels).astype(object)
                 for run, block in zip(self.runs, coefficients, strict=True):
                     blocks[run][column] += sign * block
         return [[block.tolist() for block in row] for row in blocks]
@@ -137,14 +138,15 @@ class ChamberValues:
         rays, ends = self.unions.rays, len(self.ratios)
         near = (any(sum(not ray[0] for ray in rays[cell]) == ends for cell in cells) for cells, _ in self.regions)
         home = next(place for place, is_near in enumerate(near) if is_near)
-        # At the corner only the coefficient of d^n is left, which is 0 or 1.
+        # At the corner only the entry for k - 1 wins and no loss at the high rate is left, which is 0 or 1.
         cells = np.array([region.cells[0] for region in self.regions])
         values = np.zeros((len(cells), self.runs[-1] + 1, len(self.thresholds)), dtype=np.int64)
         for sign, row in zip(self.signs, self.tails, strict=True):
-            for column, tails in enumerate(row):
+            for column, (k, tails) in enumerate(zip(self.thresholds, row, strict=True)):
+                at_corner = tails.blocks.table()[:, k - 1]
                 for place, run in enumerate(self.runs):
                     if chamber.weights[place] != 0:
-                        values[:, run, column] += sign * tails.limbs[0][tails.labels[cells * self.arms + place], 0]
+                        values[:, run, column] += sign * at_corner[tails.labels[cells * self.arms + place]]
         return home, np.all(values == values[home], axis=(1, 2)).tolist()
 
     def cases(self, chamber: Chamber) -> Iterator[Case]:

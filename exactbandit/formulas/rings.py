@@ -11,7 +11,7 @@ import flint
 
 from ..base.numerators import to_fraction
 from ..base.symbols import Scalar
-from ..cells.tail_polynomials import monomials
+from ..cells.race_blocks import monomials
 from ..regions.embedding import Embedding
 from .trees import Form
 
@@ -58,10 +58,10 @@ class Ring(Embedding):
         raise NotImplementedError
 
     def basis(self, high: Scalar, low: Scalar, p: int, q: int) -> list[Any]:
-        """The monomials of a block of cells/tail_polynomials.py, and last the terms that all strategies share."""
+        """The monomials of a block of cells/race_blocks.py, and last the chance of p wins at the low rate."""
         key = high, low, p, q
         if key not in self._bases:
-            n, x, y = p + q - 1, self(low), 1 - self(high)
-            shared = sum(comb(n, i) * x**i * (1 - x) ** (n - i) for i in range(p, n + 1))
-            self._bases[key] = [*monomials(x, 1 - x - y, y, p, q), shared]
+            n, rate = p + q - 1, self(low)
+            shared = sum(comb(n, i) * rate**i * (1 - rate) ** (n - i) for i in range(p, n + 1))
+            self._bases[key] = [*monomials(self(high), rate, 1 - self(high), 1 - rate, p, q), shared]
         return self._bases[key]

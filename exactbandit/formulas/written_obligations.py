@@ -10,7 +10,7 @@ import sympy
 from ..base.symbols import symbol
 from ..cells.cone import EVERY_RATIO
 from ..cells.enumeration import Enumeration
-from ..cells.tail_polynomials import monomials, unpadded
+from ..cells.race_blocks import monomials
 from ..cells.unions import Unions
 from .chamber import Chamber
 from .clause import Clause, clause
@@ -31,26 +31,27 @@ class Obligation:
 def written_obligations(arms: int, horizon: int, order: int) -> Iterator[Obligation]:
     """The obligations for myopic play with sorted weights, where `order` is the sign of alpha - beta."""
     alpha, beta, xi = map(symbol, ("alpha", "beta", "xi"))
-    x, d, y = map(symbol, "abc")  # the paper uses x for the fund
+    shares, x, d, y = sympy.ring(list(map(symbol, "abc")), sympy.ZZ)  # the paper uses x for the fund
     weights = (xi, 1 - xi) if arms == 2 else tuple(symbol(f"xi_{h + 1}") for h in range(arms))
     frame = Frame(alpha, beta, order, order)
     chamber, ring = Chamber(frame, weights), Polynomials(frame.rates)
     enumeration, shapes = Enumeration(arms, EVERY_RATIO), []
     for _ in enumeration.grow(horizon):
-        shapes.append([(Unions(contest.root), contest.numbers()) for contest in enumeration.contests])
+        shapes.append([(Unions(contest.root), contest.cells) for contest in enumeration.contests])
     for contest in enumeration.obligations(order > 0):
         race, pairs = contest.race, contest.pairs
         unions, numbers = shapes[race.n - 1][contest.place]
-        label_of = dict(zip(numbers.tolist(), contest.labels.tolist(), strict=True))
+        label_of = dict(zip(numbers.tolist(), contest.labels(), strict=True))
         labels = [label_of[number] for number in unions.numbers.tolist()]
         # With two arms one hypothesis fixes the strategies, so the cells of a label make a convex set.
         groups = labels if arms == 2 else list(range(len(labels)))
         sides = unions.around(np.array(groups))
-        basis, terms = ring.basis(*frame.rates, race.p, race.q), monomials(x, d, y, race.p, race.q)
-        advantages = unpadded(race.advantages(pairs, slice(None)), race.p, race.q)
-        high_first = pairs.tails.blocks(pairs.known) + (advantages if pairs.high else 0)
+        basis = ring.basis(*frame.rates, race.p, race.q)
+        terms = monomials(x + d, x, y, d + y, race.p, race.q)
+        advantages = race.advantages(pairs)
+        high_first = race.blocks().entries(pairs.known) + (advantages if pairs.high else 0)
         for group, label in dict(zip(groups, labels, strict=True)).items():
             region = clause(chamber.test(unions.walls[side]) for side in sides[group])
             first = ring.expression(sum(map(mul, [*high_first[label].tolist(), 1], basis)))
-            difference = sum(map(mul, advantages[label].tolist(), terms))
+            difference = sum(map(mul, advantages[label].tolist(), terms), shares.zero).as_expr()
             yield Obligation(race.n, race.p, contest.place, region or (), first, difference)

@@ -160,7 +160,7 @@ def _header(plain: Claim) -> Header | None:
 
 
 def _too_fine(plain: Claim) -> bool:
-    """Whether the utility's values are too long for the checker's polynomials."""
+    """Whether the utility's values are longer than a certificate may hold."""
     values, scale = clear_denominators(plain.problem.utilities.values())
     return max(scale, max(values) - min(values)).bit_length() > checker.MAX_UTILITY_BITS
 

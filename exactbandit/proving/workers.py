@@ -101,6 +101,7 @@ def _local_pool(workers: int) -> Iterator[Executor]:
     quiet = {"OPENBLAS_NUM_THREADS": "1", "TQDM_DISABLE": "1"}
     # A worker keeps the memory that it frees. Under glibc, asking for it afresh can take a quarter of a shard's time.
     quiet |= {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**30)}
+    quiet |= {"LOKY_MAX_MEMORY_LEAK_SIZE": str(2**31)}  # so that loky does not take what is kept for a leak
     pool = loky.ProcessPoolExecutor(workers, initializer=_serve, initargs=(os.getpid(),), env=quiet)
     try:
         yield pool

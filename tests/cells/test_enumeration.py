@@ -1,6 +1,5 @@
 """The steps of the main theorem: its polynomials against the brute force, and its sign test on planted faults."""
 
-from dataclasses import replace
 from fractions import Fraction as F
 from functools import cache
 from math import comb
@@ -12,10 +11,12 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from exactbandit.cells import enumeration, limbs
+from exactbandit.base.limits import MAX_PROOF_BY_CELLS
+from exactbandit.cells import enumeration
 from exactbandit.cells.enumeration import Enumeration
 from exactbandit.cells.grouping import classes
-from exactbandit.cells.tail_polynomials import Race, unpadded
+from exactbandit.cells.race_blocks import monomials, unpadded, word_for
+from exactbandit.cells.sharing import Classes
 from exactbandit.formulas.written_obligations import written_obligations
 
 
@@ -25,6 +26,19 @@ def test_classes_group_exactly_the_equal_rows(rows, shift):
     first, labels = classes(*matrix.T)
     assert matrix[first].tolist() == sorted(map(list, {*map(tuple, matrix.tolist())}))
     assert (matrix[first][labels] == matrix).all()
+
+
+@given(st.integers(0, 2**32), st.integers(1, 4), st.integers(1, 30), st.booleans())
+def test_classes_by_race_group_exactly_the_equal_rows_that_are_wanted(seed, races, plays, masked):
+    draw = np.random.default_rng(seed)
+    columns = [draw.integers(2, size=plays), *draw.integers(2, size=(2, races, plays))]
+    wanted = draw.random((races, plays)) < (0.6 if masked else 1)
+    found = Classes(*columns, wanted=wanted if masked else None)
+    rows = np.stack(np.broadcast_arrays(*columns), axis=-1)
+    for own, marks, labels, distinct in zip(rows, wanted, found.labels(), found.distinct(), strict=True):
+        listed = np.stack(distinct, axis=-1)
+        assert listed.tolist() == sorted(map(list, {*map(tuple, own[marks].tolist())}))
+        assert (listed[labels[marks]] == own[marks]).all()
 
 
 @cache
@@ -57,14 +71,9 @@ def test_written_obligations_are_differences_of_first_pulls(arms, order, horizon
         assert (row.high_first.xreplace(point), sympy.S(row.difference).xreplace(point)) == (better, better - worse)
 
 
-def test_the_limbs_have_room():
-    def largest(n):
-        return max(comb(n, i) * comb(n - i, k) for i in range(n + 1) for k in range(n + 1 - i))
-
-    assert largest(limbs.ONE_WORD) < 2**63 <= largest(limbs.ONE_WORD + 1)
-    assert 3**limbs.UNCARRIED << limbs.LOW_BITS < 2**63
-    for n in range(limbs.ONE_WORD + 1, 65):
-        assert largest(n) >> limbs.LOW_BITS <= np.iinfo(limbs.limb_types(n)[1]).max
+def test_a_word_has_room_at_every_horizon():
+    for horizon in range(1, max(MAX_PROOF_BY_CELLS.values()) + 1):
+        assert max(comb(horizon - 1, wins) for wins in range(horizon)) <= np.iinfo(word_for(horizon)).max
 
 
 def contests(monkeypatch, compiled, arms, horizon, ratios, odd_is_high=True):
@@ -75,8 +84,10 @@ def contests(monkeypatch, compiled, arms, horizon, ratios, odd_is_high=True):
     return cells.obligations(odd_is_high)
 
 
-@pytest.mark.parametrize(("compiled", "horizon"), [(False, 50), pytest.param(True, 64, marks=pytest.mark.slow)])
-def test_coefficients_past_one_word_give_the_exact_chance(monkeypatch, compiled, horizon):
+@pytest.mark.parametrize(
+    ("compiled", "horizon"), [(False, 34), (False, 35), pytest.param(True, 64, marks=pytest.mark.slow)]
+)
+def test_entries_that_fill_a_word_give_the_exact_chance(monkeypatch, compiled, horizon):
     # At rates 5/7 and 2/7 a win and a loss move the index alike, so the leader is ahead by a whole number of steps.
     high, low = F(5, 7), F(2, 7)
 
@@ -89,20 +100,23 @@ def test_coefficients_past_one_word_give_the_exact_chance(monkeypatch, compiled,
 
     checked = 0
     for contest in contests(monkeypatch, compiled, 2, horizon, ((1, 1),)):
-        p, q, n = contest.race.p, contest.race.q, contest.race.n
-        assert not contest.race.has_negative(contest.pairs)
-        if n > limbs.ONE_WORD and abs(p - q) < 2:
-            basis = np.array([2**i * 3 ** (n - i - k) * 2**k for k in range(q) for i in range(p)], dtype=object)
-            shared = sum(comb(n, i) * 2**i * 5 ** (n - i) for i in range(p, n + 1))
-            values = {F(value + shared, 7**n) for value in contest.pairs.tails.blocks(contest.pairs.known) @ basis}
+        race = contest.race
+        p, q, n = race.p, race.q, race.n
+        assert not race.has_negative(contest.pairs)
+        entries = race.blocks().entries(slice(None))
+        assert 0 <= entries.min() <= entries.max() == comb(n - 1, p - 1)
+        if n == horizon and abs(p - q) < 4:
+            basis = np.array(monomials(5, 2, 2, 5, p, q), dtype=object)
+            always_low = sum(comb(n, i) * 2**i * 5 ** (n - i) for i in range(p, n + 1))
+            values = {F(value + always_low, 7**n) for value in entries[contest.pairs.known].astype(object) @ basis}
             assert values == {chance(p, q, lead) for lead in range(n + 1)}
             checked += 1
-    assert checked >= horizon - limbs.ONE_WORD
+    assert checked >= 3
 
 
 @pytest.mark.parametrize("compiled", [False, True])
 @pytest.mark.parametrize(
-    ("arms", "horizon", "odd_is_high"), [(2, 7, True), (3, 5, False), (2, 45, True), (2, 45, False)]
+    ("arms", "horizon", "odd_is_high"), [(2, 7, True), (3, 5, False), (2, 36, True), (2, 36, False)]
 )
 def test_the_sign_test_turns_at_exactly_zero(monkeypatch, compiled, arms, horizon, odd_is_high):
     ratios = ((1, 1),) if horizon > 10 else ((0, 1), (1, 0))
@@ -111,26 +125,21 @@ def test_the_sign_test_turns_at_exactly_zero(monkeypatch, compiled, arms, horizo
         race, pairs = contest.race, contest.pairs
         if race.n < horizon - 1:
             continue
-        assert not race.has_negative(pairs) and not Race.has_negative(race, pairs)
-        pair, k, i = draw.integers([len(pairs.known), race.q, race.p])
-        one = slice(pair, pair + 1)
-        pairs = replace(pairs, known=pairs.known[one], won=pairs.won[one], lost=pairs.lost[one])
-        slack = int(unpadded(race.advantages(pairs, slice(None)), race.p, race.q)[0, k * race.p + i])
+        assert not race.has_negative(pairs)
+        label, k, j = draw.choice(pairs.known), draw.integers(race.q), draw.integers(race.p)
+        slack = race.advantages(pairs)[pairs.known == label, k * race.p + j].min()
+        block = unpadded(race.blocks().table(), race.p, race.q)[label]
+        true = block[k, j]
         for excess in 0, 1:
-            planted = [limb.copy() for limb in pairs.tails.limbs]
-            for limb, part in zip(planted, limbs.from_integers([slack + excess], race.n), strict=True):
-                limb.reshape(len(limb), race.q, -1)[pairs.known[0], k, i] += part[0] if pairs.high else -part[0]
-            assert race.has_negative(replace(pairs, tails=replace(pairs.tails, limbs=planted))) == bool(excess)
+            block[k, j] = true + slack + excess if pairs.high else true - slack - excess
+            assert race.has_negative(pairs) == bool(excess)
+        block[k, j] = true
 
 
 def test_the_compiled_loops_give_the_same_polynomials(monkeypatch):
     plain, compiled = (
         [
-            (
-                c.pairs.tails.blocks(c.pairs.tails.labels).tolist(),
-                len(c.pairs.known),
-                c.pairs.tails.blocks(c.pairs.known[c.labels]).tolist(),
-            )
+            (c.race.blocks().table().tolist(), c.race.advantages(c.pairs).tolist())
             for c in contests(monkeypatch, fast, 2, 10, ((1, 2), (2, 3)))
         ]
         for fast in (False, True)

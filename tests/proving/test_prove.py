@@ -12,7 +12,7 @@ from problems import F1, F2, KELLEY, STANDARD
 from tex import compile_tex, needs_tex
 
 import exactbandit as eb
-from exactbandit.cells import tail_polynomials as tails
+from exactbandit.cells.race import Race
 from exactbandit.model.serial import write_bandit
 
 
@@ -157,7 +157,7 @@ def test_irrational_utilities_get_a_verdict_and_no_certificate(utility, verdict,
 
 
 def test_a_negative_coefficient_proves_nothing_and_refutes_nothing(monkeypatch):
-    monkeypatch.setattr(tails.Race, "has_negative", lambda *pairs: True)
+    monkeypatch.setattr(Race, "has_negative", lambda *pairs: True)
     assert eb.prove(eb.Feldman("sqrt(p)", "1/3", "1/2"), 4).verdict == "undecided"
 
 
