@@ -59,7 +59,7 @@ def link(
         cells, odd = np.divmod(numbers, pulls[n - 1].places.shape[-1])
         reached.append((numbers, first_pull(pulls[n - 1], cells, odd, odd_is_high)))
     levels: list[Plays] = []
-    linked = [[plays.leading_to(None) for plays in starts[0]]]
+    linked = [[start.leading_to(None) for start in last] for last in starts[:1]]
     positions = None  # by number, of the plays in the level below
     for (numbers, plays), higher in zip(reversed(reached), starts[1:], strict=True):
         level = plays.leading_to(positions)
