@@ -11,9 +11,9 @@ from .partition import Move, Partition, Pull, move
 Openings = tuple[tuple[int, tuple[int, ...]], ...]  # a sum of strategies: a sign, and the arms pulled first
 
 
-def _within_reach(cone: Cone, pulls: int) -> bool:
-    """False only if the indices are everywhere further apart than that many pulls could move them."""
-    return any(ray[0] < (pulls + 1) * max(ray[-2:]) for ray in cone.rays)
+def _pulls_away(cone: Cone) -> int:
+    """With fewer pulls from equal indices, no point of the cone is reached."""
+    return min(ray[0] // step for ray in cone.rays if (step := max(ray[-2:])))
 
 
 @lru_cache(maxsize=4)  # the thresholds of one horizon share it
@@ -21,9 +21,11 @@ def leading_play(arms: int, ratios: Ratios, horizon: int, tied_at: int | None) -
     """With `tied_at`, only the cells that can be reached from equal indices with that many pulls left are right."""
     play = Partition.of_arms(arms, ratios, [0], None)
     pulls = play.pulls([0])[:horizon]
+    away: list[int] = []  # by cone number
     for level in progress(range(2, horizon + 1), "cells"):
         if tied_at is not None:
-            play.cells = play.cells[[_within_reach(play.cones[cell], tied_at - level) for cell in play.cells.tolist()]]
+            away += map(_pulls_away, play.cones[len(away) :])
+            play.cells = play.cells[np.take(away, play.cells) <= tied_at - level]
         play.refine(level)
         pulls += play.pulls([0])
     return play, pulls

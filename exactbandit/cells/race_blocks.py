@@ -31,7 +31,7 @@ def monomials(high: Any, low: Any, high_loses: Any, low_loses: Any, p: int, q: i
 
 def word_for(horizon: int) -> Word:
     """The shortest integer that holds every entry, and so every difference of two."""
-    largest = comb(horizon - 1, (horizon - 1) // 2)
+    largest = max((comb(horizon - 1, wins) for wins in range(horizon)), default=0)
     assert largest < 2**63, "the limits keep every horizon below 68"
     return np.dtype(np.int32 if largest < 2**31 else np.int64)
 

@@ -71,9 +71,8 @@ def test_written_obligations_are_differences_of_first_pulls(arms, order, horizon
         assert (row.high_first.xreplace(point), sympy.S(row.difference).xreplace(point)) == (better, better - worse)
 
 
-def test_a_word_has_room_at_every_horizon():
-    for horizon in range(1, max(MAX_PROOF_BY_CELLS.values()) + 1):
-        assert max(comb(horizon - 1, wins) for wins in range(horizon)) <= np.iinfo(word_for(horizon)).max
+def test_the_longest_proof_fits_a_word():
+    assert [word_for(n).itemsize for n in (0, 34, 35, max(MAX_PROOF_BY_CELLS.values()))] == [4, 4, 8, 8]
 
 
 def contests(monkeypatch, compiled, arms, horizon, ratios, odd_is_high=True):
