@@ -5,10 +5,8 @@ from __future__ import annotations
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain
-from operator import mul
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,10 +22,10 @@ from ..cells.partition import Partition, Pull
 from ..cells.plays import first_pull, link
 from ..cells.tail_polynomials import Tails, last_tails
 from ..cells.unions import Unions
+from .cell_forms import CellValue, ChamberSums
 from .chamber import Chamber
-from .residues import PRIME, Residues
-from .rings import Case, Ring
-from .trees import Form
+from .residues import PRIME
+from .rings import Case
 
 BYTES_PER_COEFFICIENT = 5  # measured at the peak; many cells share their polynomials
 
@@ -150,7 +148,7 @@ class ChamberValues:
         return home, np.all(values == values[home], axis=(1, 2)).tolist()
 
     def cases(self, chamber: Chamber) -> Iterator[Case]:
-        regions, walls, sums = self.regions, self.unions.walls, _Sums(self, chamber)
+        regions, walls, sums = self.regions, self.unions.walls, ChamberSums(self, chamber)
         near, right = self._right_at_corner(chamber)
         clauses = [
             [chamber.clause([walls[side] for side in region.sides], agrees)]
@@ -161,51 +159,4 @@ class ChamberValues:
             clauses[next(homes, near)] += chamber.corners()
         for region, found in zip(regions, clauses, strict=True):
             if kept := [tests for tests in found if tests is not None]:
-                yield _CellValue(sums, region.cells[0]), kept
-
-
-class _Sums(Form):
-    """What the cells of a chamber share: the factor of each coefficient, and the terms that have none."""
-
-    def __init__(self, values: ChamberValues, chamber: Chamber) -> None:
-        self.values, self.chamber = values, chamber
-        self.residues = _AllResidues(self)
-
-    def value(self, ring: Ring) -> tuple[list[Any], list[list[Any]], Any]:
-        """By threshold the utility's step and the monomials, and the part that is the same on every cell."""
-        values, utilities = self.values, self.values.utilities
-        steps = [ring(utilities[k]) - ring(utilities[k - 1]) for k in values.thresholds]
-        bases = [ring.basis(*self.chamber.frame.rates, k, values.n - k + 1) for k in values.thresholds]
-        shared = sum((step * basis[-1] for step, basis in zip(steps, bases, strict=True)), ring(utilities[0]))
-        mass = sum(map(ring, self.chamber.weights), ring(Fraction(0)))
-        return steps, [basis[:-1] for basis in bases], sum(values.signs) * mass * shared
-
-
-class _AllResidues(Form):
-    """The residue of every cell's polynomial, all at once."""
-
-    def __init__(self, sums: _Sums) -> None:
-        self.values, self.chamber, self.sums = sums.values, sums.chamber, sums
-
-    def value(self, ring: Ring) -> list[int]:
-        steps, bases, shared = ring(self.sums)
-        factors = [[int(step * monomial) for monomial in basis] for step, basis in zip(steps, bases, strict=True)]
-        residues = self.values.residues(factors, [int(ring(weight)) for weight in self.chamber.weights])
-        return list(((residues + int(shared)) % PRIME).tolist())
-
-
-class _CellValue(Form):
-    __slots__ = ("cell", "sums")
-
-    def __init__(self, sums: _Sums, cell: int) -> None:
-        self.sums, self.cell = sums, cell
-
-    def value(self, ring: Ring) -> Any:
-        if isinstance(ring, Residues):
-            return ring.residue(ring(self.sums.residues)[self.cell])
-        (steps, bases, total), values = ring(self.sums), self.sums.values
-        for run, blocks in enumerate(values.blocks(self.cell)):
-            weight = ring(self.sums.chamber.weights[values.runs.index(run)])
-            for step, basis, block in zip(steps, bases, blocks, strict=True):
-                total = total + weight * step * sum(map(mul, block, basis))
-        return total
+                yield CellValue(sums, region.cells[0]), kept

@@ -17,6 +17,7 @@ from operator import mul
 import flint
 
 from ..base.numerators import clear_denominators, to_fraction
+from ..cells.cone import crossings
 from ..regions.algebraic import INFINITY
 from .polynomials import context
 
@@ -24,25 +25,39 @@ Ray = tuple[int, ...]  # (h, x_1, x_2, ...) is the corner x / h, or with h = 0 a
 Row = dict[int, flint.fmpq]  # a linear form that is not negative, by variable; -1 is its constant term
 
 
-def _rays(rows: Sequence[Sequence[int]], size: int) -> list[Ray]:
-    """Rays that span the cone on which no row is negative and h >= 0, by double description from an orthant.
+def _rays(rows: Sequence[Ray], size: int) -> list[Ray]:
+    """Rays that span the cone on which no row is negative and h >= 0, cut out of an orthant.
 
     A variable that no row bounds below by 0 is the difference of two coordinates of the orthant.
     """
-    units = [tuple(int(i == k) for i in range(size)) for k in range(size)]
-    rays = units + [tuple(-x for x in unit) for unit in units[1:] if list(unit) not in rows]
-    tight = [((1 << len(rays)) - 1) ^ (1 << k) for k in range(len(rays))]  # for each ray, the walls that it lies on
-    for wall, row in enumerate(rows, len(rays)):
-        heights = [sum(map(mul, row, ray)) for ray in rays]
-        kept = [(r, t if h else t | (1 << wall)) for r, t, h in zip(rays, tight, heights, strict=True) if h >= 0]
-        for up in (k for k, height in enumerate(heights) if height > 0):
-            for down in (k for k, height in enumerate(heights) if height < 0):
-                shared = tight[up] & tight[down]
-                if sum(mask & shared == shared for mask in tight) == 2:  # they span an edge
-                    crossing = (heights[up] * y - heights[down] * x for x, y in zip(rays[up], rays[down], strict=True))
-                    kept.append((tuple(crossing), shared | (1 << wall)))
-        rays, tight = [ray for ray, _ in kept], [mask for _, mask in kept]
-    return list(dict.fromkeys(tuple(x // gcd(*ray) for x in ray) for ray in rays if any(ray)))
+    axes = _units(size)
+    axes += [tuple(-x for x in axis) for axis in axes[1:] if axis not in rows]
+    dimension = len(axes)
+    rays = _units(dimension)
+    tight = [((1 << dimension) - 1) ^ (1 << k) for k in range(dimension)]  # for each ray, the walls that it lies on
+    for wall, row in enumerate(rows, dimension):
+        form = [_dot(row, axis) for axis in axes]
+        heights = [_dot(form, ray) for ray in rays]
+        # Only a row that cuts the cone is a wall, since `crossings` counts on there being no two in one plane.
+        bit = 1 << wall if min(heights, default=0) < 0 < max(heights) else 0
+        kept = [(ray, on if h else on | bit) for ray, on, h in zip(rays, tight, heights, strict=True) if h >= 0]
+        kept += [(ray, on | bit) for ray, on in crossings(rays, tight, heights, dimension)]
+        rays, tight = [ray for ray, _ in kept], [on for _, on in kept]
+    points = ([_dot(ray, column) for column in zip(*axes, strict=True)] for ray in rays)
+    return list(dict.fromkeys(_primitive(point) for point in points if any(point)))
+
+
+def _units(size: int) -> list[Ray]:
+    return [tuple(int(i == k) for i in range(size)) for k in range(size)]
+
+
+def _dot(first: Sequence[int], second: Sequence[int]) -> int:
+    return sum(map(mul, first, second))
+
+
+def _primitive(vector: Sequence[int]) -> Ray:
+    common = gcd(*vector)
+    return tuple(x // common for x in vector)
 
 
 def _row(linear: flint.fmpq_mpoly) -> Row:
@@ -64,7 +79,7 @@ class Polytope:
         for block in self.blocks:
             own = [row for row in rows if not set(block).isdisjoint(row)]
             whole = (clear_denominators([to_fraction(row.get(k, flint.fmpq())) for k in (-1, *block)]) for row in own)
-            self.rays.append(_rays([[int(x // gcd(*row)) for x in row] for row, _ in whole], len(block) + 1))
+            self.rays.append(_rays([_primitive(row) for row, _ in whole], len(block) + 1))
         self.is_empty = any(row.keys() == {-1} and row[-1] < 0 for row in rows) or not all(
             any(ray[0] for ray in rays) for rays in self.rays
         )
@@ -90,7 +105,7 @@ class Polytope:
                 mix = [0]
                 while not mix[0]:
                     shares = [draw.randint(1, 30) ** 2 if inner else draw.randrange(3) for _ in rays]
-                    mix = [sum(map(mul, shares, column)) for column in zip(*rays, strict=True)]
+                    mix = [_dot(shares, column) for column in zip(*rays, strict=True)]
                 for k, x in zip(block, mix[1:], strict=True):
                     point[k] = flint.fmpq(x, mix[0])
             yield point

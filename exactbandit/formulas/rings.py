@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import comb, prod
+from math import prod
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import flint
 
 from ..base.numerators import to_fraction
 from ..base.symbols import Scalar
-from ..cells.race_blocks import monomials
 from ..regions.embedding import Embedding
 from .trees import Form
 
@@ -24,10 +23,6 @@ Case: TypeAlias = "tuple[Form, Sequence[Clause]]"
 
 class Ring(Embedding):
     """Call it on a scalar or a form for its value in the ring."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._bases: dict[tuple[Scalar, Scalar, int, int], list[Any]] = {}
 
     def _embed(self, item: Scalar | Form) -> Any:
         return item.value(self) if isinstance(item, Form) else super()._embed(item)
@@ -56,12 +51,3 @@ class Ring(Embedding):
     def cases(self, cases: Sequence[Case]) -> Any:
         """The value of the first case that holds. Only a ring of values at points can tell."""
         raise NotImplementedError
-
-    def basis(self, high: Scalar, low: Scalar, p: int, q: int) -> list[Any]:
-        """The monomials of a block of cells/race_blocks.py, and last the chance of p wins at the low rate."""
-        key = high, low, p, q
-        if key not in self._bases:
-            n, rate = p + q - 1, self(low)
-            shared = sum(comb(n, i) * rate**i * (1 - rate) ** (n - i) for i in range(p, n + 1))
-            self._bases[key] = [*monomials(self(high), rate, 1 - self(high), 1 - rate, p, q), shared]
-        return self._bases[key]

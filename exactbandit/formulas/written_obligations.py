@@ -12,6 +12,7 @@ from ..cells.cone import EVERY_RATIO
 from ..cells.enumeration import Enumeration
 from ..cells.race_blocks import monomials
 from ..cells.unions import Unions
+from .cell_forms import Basis
 from .chamber import Chamber
 from .clause import Clause, clause
 from .frame import Frame
@@ -46,7 +47,7 @@ def written_obligations(arms: int, horizon: int, order: int) -> Iterator[Obligat
         # With two arms one hypothesis fixes the strategies, so the cells of a label make a convex set.
         groups = labels if arms == 2 else list(range(len(labels)))
         sides = unions.around(np.array(groups))
-        basis = ring.basis(*frame.rates, race.p, race.q)
+        basis = ring(Basis(*frame.rates, race.p, race.q))
         terms = monomials(x + d, x, y, d + y, race.p, race.q)
         advantages = race.advantages(pairs)
         high_first = race.blocks().entries(pairs.known) + (advantages if pairs.high else 0)
