@@ -188,6 +188,11 @@ LOSS_OR_WIN = Fraction(0), Fraction(1)  # the payoffs of a Bernoulli arm
 TIES = "first", "last", "even"
 
 
+def meets(value: Value, strict: bool) -> bool:
+    """Whether a condition with this value holds: it is at least 0 or, if `strict`, above 0."""
+    return bool(value > 0 if strict else value >= 0)
+
+
 class Claim:
     """The first line, in version 1: for each n up to the horizon, the strategy maximises the expected utility.
 
@@ -229,8 +234,8 @@ class Claim:
         return value is None
 
     def demand(self, value: Value, problem: str, strict: bool = False) -> None:
-        """The model means something only if this value is at least 0 or, if `strict`, above 0."""
-        require(value > 0 if strict else value >= 0, "model", problem)
+        """A condition without which the model means nothing."""
+        require(meets(value, strict), "model", problem)
 
     def chance(self, value: Json, what: str) -> Value:
         chance = self.parameter(value)
@@ -405,7 +410,7 @@ def check(file: Any, run: Callable[..., Iterable[Finding]] = map) -> Report:
 #
 # The index of an arm is plus or minus the log of the weight of the hypothesis that makes it the odd arm, so that the
 # strategy pulls the arm of greatest index. A pull moves that arm's index up by rho or down by sigma, and no other.
-# Arms are named by their place in the order of the indices, so arm 0 leads. A point is (indices..., rho, sigma).
+# Arms are named by their place in the order of the indices, so arm 0 leads. A point is (indices, rho, sigma).
 #
 # The certificate cuts the points into cones, on each of which the strategy is one fixed tree of pulls. The checker
 #   1. follows the cuts, and confirms that each tree pulls the leading arm throughout  (split, order, successor, cover)
@@ -417,7 +422,7 @@ def check(file: Any, run: Callable[..., Iterable[Finding]] = map) -> Report:
 # induction on the pulls left, only because rule order has shown it to be the strategy itself.
 # ======================================================================================================================
 
-Ray = tuple[int, ...]  # a point with integer coordinates
+Ray = tuple[tuple[int, ...], int, int]  # a point with integer coordinates
 Wall = tuple[int, ...]  # (i, j, a, b) stands for index[i] - index[j] + a rho + b sigma >= 0
 
 
@@ -460,8 +465,8 @@ class Cell:
     def obeys(self, wall: Wall) -> bool:
         """Whether the whole cone lies on the wall's good side, which is so if its rays do."""
         i, j, a, b = wall
-        for ray in self.rays:  # noqa: SIM110 (a loop is twice as quick as `all`)
-            if ray[i] - ray[j] + a * ray[-2] + b * ray[-1] < 0:
+        for index, rho, sigma in self.rays:  # noqa: SIM110 (a loop is twice as quick as `all`)
+            if index[i] - index[j] + a * rho + b * sigma < 0:
                 return False
         return True
 
@@ -473,8 +478,8 @@ class Partition:
     """
 
     def __init__(self, arms: int, ratios: list[tuple[int, ...]], pulled: list[int]) -> None:
-        rays = [(1,) * lead + (0,) * (arms + 2 - lead) for lead in range(1, arms)]
-        rays += [(0,) * arms + ratio for ratio in ratios]
+        rays = [((1,) * lead + (0,) * (arms - lead), 0, 0) for lead in range(1, arms)]
+        rays += [((0,) * arms, rho, sigma) for rho, sigma in ratios]
         every_wall = (1 << len(rays)) - 1  # the root is a simplex: each ray is on every wall but one
         moves = [(arm, up) for arm in pulled for up in (True, False)]
         self.arms = arms
@@ -491,26 +496,38 @@ def rule_split(partition: Partition, name: int, wall: Wall, n: int) -> None:
     if not (0 <= i < partition.arms and 0 <= j < partition.arms and abs(a) + abs(b) <= n):
         reject("split", f"no wall {wall}")
     cell = partition.whole.pop(name)
-    height = {ray: ray[i] - ray[j] + a * ray[-2] + b * ray[-1] for ray in cell.rays}
-    above = {ray: bits for ray, bits in cell.rays.items() if height[ray] > 0}
-    below = {ray: bits for ray, bits in cell.rays.items() if height[ray] < 0}
+    above, below, on_wall, new_bit = [], [], {}, 1 << cell.walls
+    for ray, bits in cell.rays.items():
+        index, rho, sigma = ray
+        height = index[i] - index[j] + a * rho + b * sigma
+        if height > 0:
+            above.append((ray, bits, height))
+        elif height < 0:
+            below.append((ray, bits, -height))
+        else:
+            on_wall[ray] = bits | new_bit
     if not (above and below):
         reject("split", f"the wall {wall} does not cut cell {name}")
     # Each half keeps the rays on its side or on the wall, and gains one wherever the wall crosses an edge.
-    new_bit = 1 << cell.walls
-    on_wall = {ray: bits | new_bit for ray, bits in cell.rays.items() if height[ray] == 0}
-    for high in above:
-        for low in below:
-            # Two rays span an edge exactly when no third lies on all the walls that they share.
-            shared = above[high] & below[low]
-            if [bits & shared for bits in cell.rays.values()].count(shared) == 2:
-                crossing = [height[high] * y - height[low] * x for x, y in zip(high, low, strict=True)]
-                divisor = gcd(*crossing)
-                on_wall[tuple([x // divisor for x in crossing])] = shared | new_bit
-    for rays, side in (above, wall), (below, (j, i, -a, -b)):
-        half = Cell(rays | on_wall, cell, side)
+    for (high, high_bits, height), (low, low_bits, depth) in product(above, below):
+        # Two rays span an edge exactly when no third lies on all the walls that they share. The cone has arms + 1
+        # dimensions and an edge has 2, so that takes arms - 1 walls or more.
+        shared = high_bits & low_bits
+        enough = shared.bit_count() >= partition.arms - 1
+        if enough and [bits & shared for bits in cell.rays.values()].count(shared) == 2:
+            on_wall[mixed(high, depth, low, height)] = shared | new_bit
+    for kept, side in (above, wall), (below, (j, i, -a, -b)):
+        half = Cell({ray: bits for ray, bits, _ in kept} | on_wall, cell, side)
         partition.whole[len(partition.cells)] = half
         partition.cells.append(half)
+
+
+def mixed(one: Ray, c: int, other: Ray, d: int) -> Ray:
+    """c times one ray plus d times the other, in lowest terms."""
+    index = [c * x + d * y for x, y in zip(one[0], other[0], strict=True)]
+    rho, sigma = c * one[1] + d * other[1], c * one[2] + d * other[2]
+    divisor = gcd(*index, rho, sigma)
+    return tuple([x // divisor for x in index]), rho // divisor, sigma // divisor
 
 
 def rule_order(cell: Cell, step: Step) -> None:
@@ -825,6 +842,7 @@ Hypotheses = tuple[int, ...]
 Terms = list[list[tuple[Hypotheses, Value]]]  # sums of products: the weight of some hypotheses, times a gain
 
 EXPONENT_BITS = 32
+EXPONENT_MASK = (1 << EXPONENT_BITS) - 1
 
 
 class Polynomial:
@@ -874,9 +892,8 @@ class Polynomial:
 
     def monomials(self, symbols: int) -> dict[tuple[int, ...], Fraction]:
         """The coefficients, by the exponents of the symbols."""
-        mask = (1 << EXPONENT_BITS) - 1
         return {
-            tuple(monomial >> EXPONENT_BITS * i & mask for i in range(symbols)): Fraction(c, self.denominator)
+            tuple(monomial >> EXPONENT_BITS * i & EXPONENT_MASK for i in range(symbols)): Fraction(c, self.denominator)
             for monomial, c in self.terms.items()
         }
 
@@ -1116,6 +1133,10 @@ def after(counts: Counts, arm: int, outcome: int) -> Counts:
     return (*counts[:arm], (*row[:outcome], row[outcome] + 1, *row[outcome + 1 :]), *counts[arm + 1 :])
 
 
+def pulls_made(counts: Counts) -> int:
+    return sum(map(sum, counts))
+
+
 def flat(counts: Counts) -> tuple[int, ...]:
     return tuple(seen for row in counts for seen in row)
 
@@ -1212,6 +1233,11 @@ class Game:
             layers.append(list(dict.fromkeys(reached)))
         return layers
 
+    def successor_table(self, layers: list[list[Counts]]) -> dict[Counts, list[list[Counts]]]:
+        """For all counts with a pull left, earliest first: the successors under each arm."""
+        inner = [counts for layer in layers[:-1] for counts in layer]
+        return {counts: [self.successors(counts, arm) for arm in self.arms] for counts in inner}
+
     # Rewards
 
     def total(self, counts: Counts) -> Fraction:
@@ -1224,7 +1250,7 @@ class Game:
 
     def pays(self, counts: Counts) -> bool:
         """Whether there may be a reward for reaching these counts."""
-        return bool(self.discounts) or sum(map(sum, counts)) == self.n
+        return bool(self.discounts) or pulls_made(counts) == self.n
 
     def utility_parameters(self) -> list[Value]:
         rewards = self.claim.rewards.values() if self.claim.utility == "reward" else []
@@ -1245,7 +1271,7 @@ class Game:
             return [[(hypotheses, chance * sum(seen)) for (hypotheses, chance), seen in pairs]]
         if claim.utility == "discounted":
             # Summing by parts, d_1 X_1 + ... + d_n X_n is the sum over t of (d_t - d_{t+1}) S_t, with d_{n+1} = 0.
-            time = sum(map(sum, counts))
+            time = pulls_made(counts)
             gain = (self.discounts[time - 1] - self.discounts[time]) * self.total(counts) if time else claim.fund
         elif claim.utility == "reward":
             gain = self.read(claim.rewards[flat(counts)])
@@ -1322,7 +1348,7 @@ class Game:
 
     def blind_choice(self, counts: Counts, memory: Any) -> Choice | None:
         """The strategy's choice, or None if that is a matter of scores or of optimal play."""
-        claim, time, arms = self.claim, sum(map(sum, counts)), len(self.arms)
+        claim, time, arms = self.claim, pulls_made(counts), len(self.arms)
         if time < len(claim.opening):
             return {claim.opening[time]: 1}
         if claim.strategy == "fixed":
@@ -1507,9 +1533,14 @@ class PlansFinding(Finding):
     values: list[Fraction]  # W for each goal; on an interval of priors, at its middle
 
 
+def start_of(n: int) -> Mark:
+    """Where the cases with n pulls start, and those with one fewer end."""
+    return n, 0, "at"
+
+
 def each_horizon(claim: Claim) -> tuple[Mark, Mark]:
     """The shards run over n. For an open prior they run over 0, an open interval, a point, ..., 1 within each n."""
-    return (claim.shortest, 0, "at"), (claim.horizon + 1, 0, "at")
+    return start_of(claim.shortest), start_of(claim.horizon + 1)
 
 
 def read_pulls(claim: Claim, value: Json, rule: str) -> int:
@@ -1521,8 +1552,7 @@ def read_pulls(claim: Claim, value: Json, rule: str) -> int:
 def check_plans(claim: Claim, shard: Json) -> PlansFinding:
     pulls, span, plan, stated = fields(shard, "pulls", "priors", "plan", "values")
     n = read_pulls(claim, pulls, "shards")
-    start: Mark = (n, 0, "at")
-    end: Mark = (n + 1, 0, "at")
+    start, end = start_of(n), start_of(n + 1)
     if claim.bandit.prior is None:
         low, high = numbers(span, "priors", 2)
         require(0 <= low <= high <= 1, "shards", "the priors do not increase within [0, 1]")
@@ -1554,7 +1584,7 @@ def rule_point(claim: WideClaim, point: Sequence[Fraction]) -> None:
     for polynomial, strict in claim.conditions:
         limit_evaluation(polynomial, point)
         value = at_point(point, polynomial)
-        require(value > 0 if strict else value >= 0, "point", "it breaks an assumption, or a condition of the model")
+        require(meets(value, strict), "point", "it breaks an assumption, or a condition of the model")
 
 
 def rule_point_of_version_1(wide: Bandit, point: Bandit) -> None:
@@ -1706,7 +1736,8 @@ def descartes(p: Dense, low: Fraction, high: Fraction) -> tuple[int, int]:
     moved = []  # p(low + (high - low) s), up to a positive factor: Horner's scheme gives one coefficient a round
     for k in range(len(p)):
         if start:
-            rest = list(accumulate(rest, lambda so_far, c: so_far * start + c))
+            so_far = 0
+            rest = [so_far := so_far * start + c for c in rest]
         moved.append(rest.pop() * width**k)
     signs = []  # the same again for s = 1 / (1 + u), where the scheme needs only sums
     while moved:
@@ -1750,7 +1781,7 @@ class Root:
     That root is simple, and `before` is the polynomial's sign between `low` and it. The interval only ever shrinks.
     """
 
-    __slots__ = ("before", "high", "key", "low", "polynomial", "roof")
+    __slots__ = ("before", "floor", "high", "low", "polynomial", "roof")
 
     def __init__(self, low: Fraction, high: Fraction, polynomial: Dense = (), before: int = 0) -> None:
         self.polynomial, self.before = polynomial, before
@@ -1759,7 +1790,7 @@ class Root:
     def enclose(self, low: Fraction, high: Fraction) -> None:
         self.low, self.high = low, high
         # Whole multiples of 2^-64 about the interval. They settle most comparisons, faster than fractions do.
-        self.key = (low.numerator << 64) // low.denominator, low
+        self.floor = (low.numerator << 64) // low.denominator
         self.roof = (high.numerator << 64) // high.denominator + 1
 
     def cut(self, x: Fraction) -> None:
@@ -1791,8 +1822,8 @@ class Root:
 
 def compare(a: Root, b: Root) -> int:
     """The sign of a - b. If it is not 0, their closed intervals are left disjoint."""
-    if a.roof <= b.key[0] or b.roof <= a.key[0]:
-        return -1 if a.roof <= b.key[0] else 1
+    if a.roof <= b.floor or b.roof <= a.floor:
+        return -1 if a.roof <= b.floor else 1
     if a.low == a.high and b.low == b.high:
         return sign(a.low - b.low)
     while a.low <= b.high and b.low <= a.high:
@@ -1824,6 +1855,20 @@ def isolate(p: Dense, low: Fraction, high: Fraction) -> list[Root]:
     return sorted(roots, key=lambda root: (root.low, root.high))
 
 
+def around(left: Root, right: Root) -> tuple[Fraction, Fraction]:
+    """An interval that holds both, and is little wider. Its ends are short, which makes `descartes` quicker.
+
+    An end that is short already stays, as it is often a root.
+    """
+    low, high = left.low, right.high
+    unit = 1 << max(73 - (right.roof - left.floor).bit_length(), 0)  # 256 parts or more to the interval
+    if low.denominator > unit:
+        low = Fraction(low.numerator * unit // low.denominator, unit)
+    if high.denominator > unit:
+        high = Fraction(high.numerator * unit // high.denominator + 1, unit)
+    return low, high
+
+
 End = Root | None  # None is minus infinity on the left, and infinity on the right
 
 
@@ -1843,7 +1888,7 @@ def each_twice(entries: Iterable[T]) -> list[T]:
 
 def overlay(functions: Sequence[Piecewise]) -> Piecewise:
     """The functions together: on each cell of their common refinement, the tuple of their values."""
-    points = sorted({point for function in functions for point in function.points}, key=attrgetter("key"))
+    points = sorted({point for function in functions for point in function.points}, key=attrgetter("floor", "low"))
     columns = []
     for function in functions:
         own, place, column = set(function.points), 0, [function.values[0]]
@@ -1906,7 +1951,7 @@ class Line:
 
     def point(self, root: Root) -> Root:
         """The line's own object for this number."""
-        while root.roof - root.key[0] > 1 << 40:  # a narrow interval keeps Descartes' counts sharp
+        while root.roof - root.floor > 1 << 46:  # a narrow interval keeps Descartes' counts sharp
             root.halve()
         first, last = 0, len(self.points)
         while first < last:  # a binary search, which has met both neighbours when it ends
@@ -1933,7 +1978,7 @@ class Line:
                 return Piecewise([], [-slope])
             return Piecewise([self.point(root)], [-slope, 0, slope])
         if left and right:
-            low, high = left.low, right.high
+            low, high = around(left, right)
         else:  # every root is within Cauchy's bound
             ends = [abs(x) for end in (left, right) if end for x in (end.low, end.high)]
             far = Fraction(2 << int(max([max(map(abs, p)) // abs(p[-1]) + 2, *ends])).bit_length())
@@ -1991,8 +2036,7 @@ class LineGame:
 
     def __init__(self, game: Game) -> None:
         self.game, self.layers = game, game.layers()
-        inner = [counts for layer in self.layers[:-1] for counts in layer]
-        self.successors = {counts: [game.successors(counts, arm) for arm in game.arms] for counts in inner}
+        self.successors = game.successor_table(self.layers)
         self.totals = {counts: game.total(counts) for layer in self.layers for counts in layer if game.pays(counts)}
         self.masses = own_reach(game) if game.claim.strategy in BLIND else {}
         self.differences = cache(lambda counts: differences(game.scores(counts)))
@@ -2068,8 +2112,8 @@ def line_marks(line: Line, game: Game, goals: Sequence[Fraction | None]) -> Piec
     if high is not None:
         conditions.add((numerator(high - t), False))
     signs = [line.signs(p, None, None) for p, _ in conditions]
-    least = [1 if strict else 0 for _, strict in conditions]
-    inside = cellwise(lambda row: all(map(int.__ge__, row, least)), signs) if signs else Piecewise([], [True])
+    strictness = [strict for _, strict in conditions]
+    inside = cellwise(lambda row: all(map(meets, row, strictness)), signs)
     best = [
         line.leaders(differences(means), len(means), None, None) for means in game.means() if claim.utility in BEST_ARM
     ]
@@ -2143,7 +2187,7 @@ def check_line(claim: WideClaim, shard: Json) -> LineFinding:
         if claim.assertion != "at most":
             rule_attained(claim)
         rule_loss(line_marks(line, game, game.goals))
-    return LineFinding((n, 0, "at"), (n + 1, 0, "at"), n, points, marks, None)
+    return LineFinding(start_of(n), start_of(n + 1), n, points, marks, None)
 
 
 def line_ends(claim: Claim) -> tuple[Mark, Mark]:
@@ -2291,7 +2335,7 @@ class Region:
         polynomial = Polynomial.of(value)
         terms = polynomial.terms
         for block, (symbols, degree) in enumerate(zip(self.blocks.blocks, degrees, strict=True)):
-            own = sum((1 << EXPONENT_BITS) - 1 << EXPONENT_BITS * symbol for symbol in symbols)
+            own = sum(EXPONENT_MASK << EXPONENT_BITS * symbol for symbol in symbols)
             earlier, terms = terms, defaultdict(int)
             for monomial, c in earlier.items():
                 rest = monomial & ~own
@@ -2327,7 +2371,7 @@ def subsets(members: Sequence[int]) -> list[tuple[int, ...]]:
 
 
 def exponents_of(monomial: int) -> list[int]:
-    return [monomial >> bit & (1 << EXPONENT_BITS) - 1 for bit in range(0, monomial.bit_length(), EXPONENT_BITS)]
+    return [monomial >> bit & EXPONENT_MASK for bit in range(0, monomial.bit_length(), EXPONENT_BITS)]
 
 
 @lru_cache(maxsize=1 << 16)
@@ -2449,13 +2493,13 @@ class Recipe:
 
     def __init__(self, game: Game, blocks: Blocks, masses: dict[Counts, Value], best: Sequence[Sequence[int]]) -> None:
         claim, self.game, self.blocks, self.layers = game.claim, game, blocks, game.layers()
-        inner = [counts for layer in self.layers[:-1] for counts in layer]
-        self.successors = {counts: [game.successors(counts, arm) for arm in game.arms] for counts in inner}
+        self.successors = game.successor_table(self.layers)
         self.totals = {counts: game.total(counts) for counts in self.layers[-1]}
         self.priors, self.gains = Family(), Family()
         self.factors = [Family() for _ in range(len(game.shapes) or 1)]  # for each arm, or one for all finite laws
         self.prior = [self.priors.place(chance) for chance in game.prior]
-        self.sums: dict[Counts, tuple[list[Counts], list[Counts]]] = {c: (self.successors[c][0], []) for c in inner}
+        self.sums: dict[Counts, tuple[list[Counts], list[Counts]]]  # the weights to add, and those to take away
+        self.sums = {counts: (by_arm[0], []) for counts, by_arm in self.successors.items()}
         self.products: dict[Counts, list[Factors]] = {}
         self.arm_factors = cache(self._arm_factors)
         for counts in self.layers[-1]:
@@ -2465,7 +2509,7 @@ class Recipe:
         self.blind_rewards = {counts: self.options(terms[counts], mass) for counts, mass in masses.items()}
         self.scores = {}
         if claim.strategy in LEADERS and not game.shapes:
-            for counts in inner:
+            for counts in self.successors:
                 self.scores[counts] = [[(c, h, self.gains.place(g)) for c, h, g in s] for s in game.score_terms(counts)]
         # Twins have outcomes that match, with equal chances under every hypothesis. So they lead to the same weights.
         self.twins = [
@@ -2654,7 +2698,7 @@ class Bounds:
 
         That is so if Q_arm - Q_other is the difference of their scores, times a step that is not negative.
         """
-        game, claim, time = self.game, self.game.claim, sum(map(sum, counts))
+        game, claim, time = self.game, self.game.claim, pulls_made(counts)
         if claim.strategy != "myopic" or time < len(claim.opening):
             return False
         last = time == game.n - 1
@@ -2671,7 +2715,7 @@ class Bounds:
 
     def settled(self, counts: Counts) -> bool:
         """Whether W = V from here on: no pull is left, or optimal play has begun."""
-        time, claim = sum(map(sum, counts)), self.game.claim
+        time, claim = pulls_made(counts), self.game.claim
         return time == self.game.n or (claim.strategy == "optimal" and time >= len(claim.opening))
 
     def shortfall(self, counts: Counts) -> tuple[Form, Form]:
@@ -2837,8 +2881,8 @@ def check_regions(claim: WideClaim, shard: Json) -> RegionsFinding:
     limit_symbolic(n)
     require(whole(root, "the root") < len(blocks.roots), "cut", "there is no such root")
     region, volume = blocks.roots[root], Fraction(1, len(blocks.roots))
-    start: Mark = (n, 0, "at") if root == 0 else (n, blocks.blocks, root)
-    end: Mark = (n + 1, 0, "at") if root + 1 == len(blocks.roots) else (n, blocks.blocks, root + 1)
+    start: Mark = start_of(n) if root == 0 else (n, blocks.blocks, root)
+    end: Mark = start_of(n + 1) if root + 1 == len(blocks.roots) else (n, blocks.blocks, root + 1)
     way: Mark = (n, blocks.blocks, root)
     for step in items(path, "the path", fewest=0):
         written, side = items(step, "a step", 2)
@@ -2846,7 +2890,7 @@ def check_regions(claim: WideClaim, shard: Json) -> RegionsFinding:
         require(whole(side, "a side") < 2, "cut", "a cut has the sides 0 and 1")
         start, end = (start, (*way, cut)) if side == 0 else ((*way, cut), end)
         way, region, volume = (*way, cut, side), sides[side], volume * (1 - cut[3] if side else cut[3])
-    if claim.assertion in ("worst case", "worst regret") and start == (n, 0, "at"):
+    if claim.assertion in ("worst case", "worst regret") and start == start_of(n):
         rule_attained(claim)
     leaves = shared_leaves(claim, n, blocks)
     marks = ("within", "loses", "open") if claim.assertion == "map" else ("within",)
@@ -3220,7 +3264,7 @@ def words(values: Iterable[Value]) -> Fraction:
 
 def degree(value: Value) -> int:
     """The total degree. The remainder of a monomial by 2^EXPONENT_BITS - 1 is the sum of its exponents."""
-    return max((monomial % ((1 << EXPONENT_BITS) - 1) for monomial in Polynomial.of(value).terms), default=0)
+    return max((monomial % EXPONENT_MASK for monomial in Polynomial.of(value).terms), default=0)
 
 
 def limit_evaluation(value: Value, point: Sequence[Fraction]) -> None:

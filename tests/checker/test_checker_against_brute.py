@@ -6,12 +6,13 @@ import random
 from collections import Counter
 from fractions import Fraction
 from functools import cache, partial
-from itertools import accumulate, combinations_with_replacement, pairwise, permutations, product
-from math import comb, prod
+from itertools import accumulate, combinations, combinations_with_replacement, pairwise, permutations, product
+from math import comb, gcd, prod
 
 import brute
 import pytest
 import sympy
+from flint import fmpz_mat
 from forgery import load, rule_that_rejects
 from wide_claims import OPTIMAL, OutsideError, Point, claim_of, loss_at, parameter, random_claim, rates
 
@@ -31,6 +32,39 @@ def allowing(claim, loss):
 
 
 # Cells
+
+
+def extreme_rays(walls, arms):
+    """Of the cone that obeys the walls, with the last index set to 0: each is where enough of them meet."""
+    rays = set()
+    for meeting in combinations(walls, arms):
+        basis, nullity = fmpz_mat([*meeting, [int(k == arms - 1) for k in range(arms + 2)]]).nullspace()
+        line = [int(basis[k, 0]) for k in range(arms + 2)]
+        for ray in (line, [-x for x in line]) if nullity == 1 else ():
+            if all(checker.dot(wall, ray) >= 0 for wall in walls):
+                *index, rho, sigma = (x // gcd(*ray) for x in ray)
+                rays.add((tuple(index), rho, sigma))
+    return rays
+
+
+@pytest.mark.parametrize("arms", [2, 3, 4, 5])
+def test_the_halves_of_a_cell_have_exactly_the_rays_of_their_walls(arms):
+    """A lost ray would let a wrong landing pass, and no true certificate would show it."""
+    chance, partition = random.Random(arms), checker.Partition(arms, [(1, 3), (2, 1)], [0])
+    root = [(i, i + 1, 0, 0) for i in range(arms - 1)] + [(0, 0, 3, -1), (0, 0, -1, 2)]
+    for _ in range(60):
+        (i, j), (a, b) = chance.choices(range(arms), k=2), chance.choices(range(-2, 3), k=2)
+        name, cell = chance.choice(list(partition.whole.items()))
+        if not (cell.obeys((i, j, a, b)) or cell.obeys((j, i, -a, -b))):
+            checker.rule_split(partition, name, (i, j, a, b), 4)
+    assert len(partition.whole) > 8
+    for cell in partition.whole.values():
+        walls, ancestor = list(root), cell
+        while ancestor.parent:
+            walls.append(ancestor.wall)
+            ancestor = ancestor.parent
+        rows = [[*((k == i) - (k == j) for k in range(arms)), a, b] for i, j, a, b in walls]
+        assert set(cell.rays) == extreme_rays(rows, arms)
 
 
 def packed(race, coefficients):
@@ -288,6 +322,16 @@ def test_signs_on_the_line_with_repeated_close_and_shared_roots(seed):
             value = sum(c * x**k for k, c in enumerate(polynomial))
             assert mark_at(line, checker.Piecewise(points, signs), x) == (value > 0) - (value < 0)
     assert all(a.high < b.low for a, b in pairwise(line.points))
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_interval_around_two_points_holds_them(seed):
+    chance = random.Random(seed)
+    for _ in range(50):
+        low = Fraction(chance.randint(-(10**12), 10**12), chance.choice([1, 7, 10**11 + 3, 2**40]))
+        high = low + chance.choice([HAIR, Fraction(1, 3**9), Fraction(1, 2), 10**9 + HAIR])
+        below, above = checker.around(checker.Root(low, low), checker.Root(high, high))
+        assert below <= low < high <= above and above - below <= 2 * (high - low) + Fraction(1, 2**64)
 
 
 def test_an_irrational_point_can_be_the_whole_domain():
