@@ -26,9 +26,10 @@ def proofs(draw, folder):
         ours = measure.python(WARM, f"eb.prove(eb.Feldman(), {horizon}).save('small.gz')", folder)
         last = "z3's last horizon in a minute" if horizon == len(steps) else ""
         yield Row(f"N = {horizon}, Python", ours, "z3", theirs, last, ("z3", horizon))
-    compile_once = "prove_shard(Shard(2, 48, (True,), ranges(2, 48)[0]))"  # Numba keeps the result
+    # Numba keeps what it compiles, for each length of word.
+    compile_once = "[prove_shard(Shard(2, n, (True,), ((1, 1),))) for n in (32, 48)]"
     measure.python("from exactbandit.proving.cell_shards import *", compile_once, folder)
-    for horizon in [12, 20, 24, 28, 32, 36, 40, 44, 46, 48]:
+    for horizon in [12, 20, 24, 28, 32, 36, 40, 44, 48, 50]:
         run, size = _prove(folder, horizon, timeout=2 * MINUTE if horizon == 48 else MINUTE)
         if not run.finished:
             break

@@ -30,7 +30,7 @@ class Contest:
     race: Race
     place: int
     pairs: Pairs
-    of_level: Classes
+    of_level: Classes  # the pairs of every race with as many pulls
 
     def labels(self) -> list[int]:
         """Which of the pairs each cell has."""

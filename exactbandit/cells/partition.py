@@ -37,7 +37,7 @@ class Partition:
     def __init__(self, arms: int, ratios: Ratios, moves: Sequence[Move], play: "Partition | None") -> None:
         self.arms, self.moves = arms, moves
         self.root = Cone.chamber(arms, ratios)
-        self._play = play or self
+        self._later = play  # not itself, since a cycle would outlive the shard while the collector is paused
         self.cones = [self.root]  # by number, whole or split
         self.cells = np.zeros(1, dtype=np.int64)  # the numbers of the whole ones, in the order of the tree
         self.orders: list[Order] = []
@@ -88,7 +88,7 @@ class Partition:
         """Marks the cells that are new, or that some move takes to a cone that has been split since."""
         if not self.orders:
             return np.ones(len(self.cells), dtype=bool)
-        split = self._play._split_levels[self._targets[:, self.cells]]
+        split = (self._later or self)._split_levels[self._targets[:, self.cells]]
         stale: NDArray[np.bool_] = np.any((split > 0) & (split < level), axis=0)
         return stale
 
@@ -103,7 +103,8 @@ class Partition:
 
     def _follow(self, cone: Cone, level: int) -> bool:
         """Follow each move down the tree of the play. False if the cone had to be split on the way."""
-        ordered, reached, cones = self._ordered[cone.number], self._reached[cone.number], self._play.cones
+        ordered, reached = self._ordered[cone.number], self._reached[cone.number]
+        cones = (self._later or self).cones
         for k, number in enumerate(reached):
             if ordered[k] < 0 and not self._sort(cone, k, level):
                 return False

@@ -23,8 +23,7 @@ NO_PULLS: Labels = np.zeros((0, 1), dtype=np.int32)  # the labels below the firs
 def successors(below: Labels, plays: Plays) -> tuple[Labels, Labels]:
     """Each play's label after a win, and after a loss. A race that is over has the one label 0."""
     won, lost = np.zeros((2, len(below) + 1, len(plays)), dtype=np.int32)
-    below.take(plays.won, axis=1, out=won[1:], mode="clip")  # no index is clipped, but that mode needs no buffer
-    below.take(plays.lost, axis=1, out=lost[:-1], mode="clip")
+    won[1:], lost[:-1] = below.take(plays.won, axis=1), below.take(plays.lost, axis=1)
     return won, lost
 
 
