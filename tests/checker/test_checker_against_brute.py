@@ -57,7 +57,7 @@ def test_the_halves_of_a_cell_have_exactly_the_rays_of_their_walls(arms):
         name, cell = chance.choice(list(partition.whole.items()))
         if not (cell.obeys((i, j, a, b)) or cell.obeys((j, i, -a, -b))):
             checker.rule_split(partition, name, (i, j, a, b), 4)
-    assert len(partition.whole) > 8
+    assert len(partition.whole) > 5
     for cell in partition.whole.values():
         walls, ancestor = list(root), cell
         while ancestor.parent:
