@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, cast
 from ..base.containers import is_container, read_table
 from ..base.errors import InputError
 from ..base.frozen import Frozen
+from ..base.limits import MAX_DIGITS
 from ..base.numbers import read_probability
 from ..base.symbols import Scalar
 from .arm_names import read_arm
@@ -149,6 +150,8 @@ def ask(function: Callable[[State], object], name: str, state: State) -> Choice:
 
 
 def _read_choice(answer: object, name: str, arms: int) -> Choice:
+    if (plain := _plain_choice(answer, arms)) is not None:
+        return plain
     arm_name, table = f"the arm chosen by strategy {name}", read_table(answer, f"the choice of strategy {name}")
     if table is None and is_container(answer):
         raise InputError(f"strategy: {name} must return an arm or a dict {{arm: probability}}, got a list")
@@ -161,6 +164,23 @@ def _read_choice(answer: object, name: str, arms: int) -> Choice:
     if (total := sum(choice.values())) != 1:
         raise InputError(f"strategy: the probabilities of {name} must sum to 1, but sum to {total}")
     return choice
+
+
+def _plain_choice(answer: object, arms: int) -> Choice | None:
+    """The usual answers, an int or a dict from ints to short Fractions, if they are right. They need no reading."""
+    if type(answer) is int:
+        return {answer: 1} if 0 <= answer < arms else None
+    if type(answer) is not dict:
+        return None
+    top, bottom = 0, 1
+    for arm, p in answer.items():
+        if type(arm) is not int or not 0 <= arm < arms or type(p) is not Fraction:
+            return None
+        numerator, denominator = p.as_integer_ratio()
+        if numerator <= 0 or denominator.bit_length() > MAX_DIGITS:
+            return None
+        top, bottom = top * denominator + numerator * bottom, bottom * denominator
+    return dict(sorted(answer.items())) if top == bottom else None
 
 
 class _Masked:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ..base import limits
 from ..base.memory import available_bytes, fits
+from ..model.bandit import Bandit
 from ..model.beta_bandit import BetaBandit
 from ..model.feature import Feature
 from ..model.objectives import Discounted
@@ -96,6 +97,8 @@ def listed_cost(problem: Problem, exact: bool) -> Callable[[int, int, bool], tup
 
     # Floats have the time of any job on arrays. Exact numbers have that of a walk, and are then weighed one by one.
     unit = EFFORT_NANOSECONDS if exact else limits.MAX_ARRAY_NANOSECONDS / limits.MAX_WALK_EFFORT
+    if not (exact or is_asked) and isinstance(problem.world, Bandit) and len(problem.world.prior) <= bandit.arms:
+        unit *= 4  # with few hypotheses most states are dropped in the end, which the first pulls do not show
 
     def cost(time: int, states: int, long_keys: bool) -> tuple[float, int]:
         per_state = choosing + 10 * arrivals + pulled * _adding_time(problem, time, exact) / (4 if exact else 1)

@@ -38,7 +38,7 @@ Answer = TypeVar("Answer")
 FEW_TO_MAXIMISE = 400_000
 FEW_TO_FOLLOW = 10_000
 # From so many states on, the tiled kernel makes up for loading Numba.
-MANY_STATES = 30_000_000
+MANY_STATES = 50_000_000
 # No answer in floats has more digits, unless its objective is tiny.
 FLOAT_DIGITS = 15
 
@@ -170,9 +170,9 @@ def _follows(problem: Problem) -> bool:
 
 
 def _follows_alone(problem: Problem) -> bool:
-    """Feldman's leader has an exact kernel for its law, which is the quicker at short horizons."""
+    """Feldman's leader has an exact kernel for its law, quicker at short horizons and with sure outcomes."""
     has_kernel = follows_the_leader(problem) and problem.utility is not None
-    return not (has_kernel and problem.horizon < 80) and _follows(problem)
+    return not (has_kernel and (problem.horizon < 90 or problem.bandit.rules_out)) and _follows(problem)
 
 
 def _values(problem: Problem) -> bool:

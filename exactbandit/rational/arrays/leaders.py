@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import cached_property, partial, reduce
 from typing import TypeAlias
 
 import numpy
 from gmpy2 import mpq
 
+from ...model.bandit import Bandit
 from ...model.model import Counts
+from ..array_scope import MANY_HYPOTHESES
 from .blocks import Blocks
 from .float_weights import FloatWeights
 from .numbering import Array
 from .roundings import relative_error
-from .state_sets import StateSet
+from .state_sets import StateSet, grouped
 
 Leaders: TypeAlias = Callable[[StateSet, Array], list[Array]]
 """From some states and those of them that are reached, to the states in which each arm leads."""
@@ -88,12 +90,52 @@ def by_ranks(blocks: Blocks, score: Callable[[int, tuple[int, ...]], mpq]) -> Le
 
 def by_posterior(blocks: Blocks, scores: Sequence[Sequence[Fraction]], decide: Decide) -> Leaders:
     """For the posterior mean of `scores[arm][hypothesis]`."""
-    weights = FloatWeights(blocks.bandit, blocks)
+    bandit = blocks.bandit
+    assert isinstance(bandit, Bandit)
+    weights = FloatWeights(bandit, blocks)
     least, greatest = min(map(min, scores)), max(map(max, scores))
     worths = [[float((x - least) / (greatest - least or 1)) for x in row] for row in scores]
 
+    settle = partial(settled, decide=decide) if bandit.rules_out else _ByEvidence(bandit, decide)
+
     def leaders(states: StateSet, reached: Array) -> list[Array]:
         masks = near_greatest(weights.times_means(states, worths), weights.roundings, TINY)
-        return settled(states, close_calls(states, reached, masks), masks, decide)
+        return settle(states, close_calls(states, reached, masks), masks)
 
     return leaders
+
+
+class _ByEvidence:
+    """Decides each posterior once. Two states have the same one if, for every probability p in the laws, each
+    hypothesis gives p to equally many more of their outcomes than the first hypothesis does."""
+
+    def __init__(self, bandit: Bandit, decide: Decide) -> None:
+        self.bandit, self.decide = bandit, decide
+        self.decided: dict[tuple[int, ...], list[bool]] = {}
+
+    @cached_property
+    def excess(self) -> Array:
+        """A row for each hypothesis and p, without repeats, and a column for each outcome of each arm."""
+        first, *others = ([p for law in laws for p in law] for laws in self.bandit.hypotheses)
+        rows = {(0,) * len(first)}
+        for own in others:
+            rows.update(tuple((x == p) - (y == p) for x, y in zip(own, first, strict=True)) for p in {*own, *first})
+        return numpy.array(sorted(rows))
+
+    def __call__(self, states: StateSet, close: Array, masks: list[Array]) -> list[Array]:
+        if len(self.bandit.prior) > MANY_HYPOTHESES or not close.any():
+            return settled(states, close, masks, self.decide)
+        by_arm = [own.counts[states.rows(arm, close)] for arm, own in enumerate(states.blocks.numberings)]
+        evidence = self.excess @ numpy.hstack(by_arm).T
+        order, starts = grouped(evidence)
+        answers = []
+        for state, key in zip(order[starts].tolist(), map(tuple, evidence[:, order[starts]].T.tolist()), strict=True):
+            if key not in self.decided:
+                leaders = self.decide(tuple(tuple(counts[state].tolist()) for counts in by_arm))
+                self.decided[key] = [arm in leaders for arm in range(len(masks))]
+            answers.append(self.decided[key])
+        leads = numpy.empty((len(order), len(masks)), bool)
+        leads[order] = numpy.repeat(answers, numpy.diff(starts, append=len(order)), axis=0)
+        for arm, mask in enumerate(masks):
+            mask[close] = leads[:, arm]
+        return masks
