@@ -57,6 +57,24 @@ def longest_table(alpha: Fraction, beta: Fraction, xi: Fraction, utilities: Sequ
     return longest_utility(alpha, beta, xi, up_to=n)
 
 
+def tail_time(alpha: Fraction, beta: Fraction, xi: Fraction, n: int, k: int) -> float:
+    """Roughly the nanoseconds that `optimal_tail` takes."""
+    if not 1 <= k <= n:
+        return 0
+    weights = _better_first(alpha, beta, xi)
+    return one_tail_cost(weights, n, k).work * (0.1 if is_low(weights, n, k) else 0.7)
+
+
+def tails_time(alpha: Fraction, beta: Fraction, xi: Fraction, n: int) -> float:
+    """The same for `optimal_tails`."""
+    return all_tails_cost(Weights(alpha, beta, xi), n).work
+
+
+def total_time(alpha: Fraction, beta: Fraction, xi: Fraction, n: int) -> float:
+    """The same for `optimal_utility` with total wins."""
+    return 2 * total_cost(Weights(alpha, beta, xi), n).work
+
+
 def optimal_tail(alpha: Fraction, beta: Fraction, xi: Fraction, n: int, k: int) -> Fraction:
     """The greatest P(S_n >= k) over all strategies.
 

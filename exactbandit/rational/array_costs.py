@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from itertools import takewhile
 from math import comb, log2
 from typing import NamedTuple
@@ -30,6 +31,9 @@ HISTORY_BITS = 850
 # The address space that each library takes, with its threads.
 NUMPY_BYTES = 2 * 10**8
 NUMBA_BYTES = 8 * 10**8
+# The time that each takes to load.
+NUMPY_NANOSECONDS = 7 * 10**7
+NUMBA_NANOSECONDS = 55 * 10**7
 
 
 class Size(NamedTuple):
@@ -52,12 +56,24 @@ def _kept_share(problem: Problem) -> Fraction:
     return Fraction(sum(layout.census(n, states=False)), comb(n + arms, arms))
 
 
-def longest_maximum(problem: Problem, runs: int = 1) -> int:
-    def cost(size: Size) -> tuple[float, float]:
-        time = (3 * size.states + 10_000 * size.blocks) * problem.bandit.arms + _reward_time(problem, size)
-        return runs * time, 32 * size.last
+def _maximum_cost(problem: Problem, size: Size, runs: int) -> tuple[float, float]:
+    time = (3 * size.states + 10_000 * size.blocks) * problem.bandit.arms + _reward_time(problem, size)
+    return runs * time, 32 * size.last
 
-    return _longest(problem, cost, _kept_share(problem))
+
+def longest_maximum(problem: Problem, runs: int = 1) -> int:
+    return _longest(problem, partial(_maximum_cost, problem, runs=runs), _kept_share(problem))
+
+
+def maximum_time(problem: Problem, runs: int) -> float:
+    """With the loading of NumPy. It is compared with other times only while layers fit the cache, which halves it."""
+    size = _size(problem, problem.horizon, _kept_share(problem))
+    return NUMPY_NANOSECONDS + _maximum_cost(problem, size, runs)[0] / 2
+
+
+def tiled_time(problem: Problem, runs: int) -> float:
+    """With the loading of Numba."""
+    return NUMBA_NANOSECONDS + _tiled_cost(problem, problem.horizon, runs)[0]
 
 
 def longest_tables(problem: Problem) -> int:
@@ -68,11 +84,11 @@ def longest_tables(problem: Problem) -> int:
 def longest_on_blocks(problem: Problem, exact: bool, truths: int) -> int:
     bandit, (_, rule) = problem.bandit, split_opening(problem.strategy)
     hypotheses = len(bandit.mixture) if rule.reads_posterior else 0
-    nodes = _nodes(problem) if isinstance(rule, Thompson) else 0
 
     def cost(size: Size) -> tuple[float, float]:
+        nodes = _nodes(problem, size.n) if isinstance(rule, Thompson) else 0
         per_state = _adding_time(problem, size.n, exact) + hypotheses / 4 + nodes / 8
-        time = (per_state * size.states + (50_000 + 100 * nodes) * size.blocks) * bandit.arms
+        time = (per_state * size.states + (50_000 + 30 * nodes * bandit.arms) * size.blocks) * bandit.arms
         time += _index_time(problem) * size.n**2
         time += _reward_time(problem, size) + size.last * (20_000 if exact else 30 * truths)
         return time, size.last * (1000 + 4 * size.n if exact else 64) + size.states * bandit.arms / 8
@@ -122,11 +138,11 @@ def _index_time(problem: Problem) -> float:
     return 20 / max(float(1 - rule.discount), 1e-6) ** 2 + 100_000 if isinstance(rule, Gittins) else 0
 
 
-def _nodes(problem: Problem) -> int:
+def _nodes(problem: Problem, n: int) -> int:
     """Those of the trapezoidal rule, if that gives the chance that an arm is best."""
     bandit = problem.bandit
     if isinstance(bandit, BetaBandit) and bandit.arms > 2 and knows_best_arm(problem):
-        return grid_for(bandit, problem.horizon).size
+        return grid_for(bandit, n).size
     return 0
 
 
@@ -135,7 +151,7 @@ def longest_exact_design(goal: Problem, reward_bits: int = 0) -> int:
     growth = bits_per_pull(bandit) + 1
     if isinstance(goal.objective, Discounted):
         growth += max(d.denominator.bit_length() for d in goal.objective.parameters)
-    each = goal.utility is None and by_state(goal)
+    each = by_state(goal)
 
     def cost(size: Size) -> tuple[float, float]:
         bits, weighed = reward_bits + size.n * growth, size.states if goal.objective.running else size.last
@@ -146,36 +162,39 @@ def longest_exact_design(goal: Problem, reward_bits: int = 0) -> int:
     return _longest(goal, cost, _kept_share(goal))
 
 
+def _tiled_cost(problem: Problem, n: int, runs: int) -> tuple[float, float]:
+    hypotheses, growth = len(problem.bandit.mixture), bits_per_pull(problem.bandit)
+    time = n**4 / 100 + 700 * n * n + hypotheses * (n**3 / 4 + n * n * growth * (1 + growth / 100))
+    # The edges along the wins, a few along the losses, and the arms' weights.
+    return runs * time, NUMBA_BYTES + 8 * (n + 16) ** 3 / 6 + (400 + 32 * hypotheses) * n * n
+
+
 def longest_tiled(problem: Problem, runs: int = 1) -> int:
-    hypotheses = len(problem.bandit.mixture)
-    growth = bits_per_pull(problem.bandit)
-
-    def cost(n: int) -> tuple[float, float]:
-        time = n**4 / 100 + hypotheses * (n**3 / 4 + n * n * growth * (1 + growth / 100))
-        # The edges along the wins, a few along the losses, and the arms' weights.
-        return runs * time, NUMBA_BYTES + 8 * (n + 16) ** 3 / 6 + (400 + 32 * hypotheses) * n * n
-
-    return _last_to_fit(cost, min(problem.horizon, limits.MAX_TILED_HORIZON))
+    return _last_to_fit(partial(_tiled_cost, problem, runs=runs), min(problem.horizon, limits.MAX_TILED_HORIZON))
 
 
 def _reward_time(problem: Problem, size: Size) -> float:
     objective = problem.objective
     if rewards_at_once(problem):
-        nodes = _nodes(problem) if objective.feature is Feature.BEST_ARM_OBJECTIVE else 0
+        nodes = _nodes(problem, size.n) if objective.feature is Feature.BEST_ARM_OBJECTIVE else 0
         return (size.states if objective.running else size.last) * (20 + len(problem.world.mixture) + nodes)
     return size.last * (100_000 if objective.is_exact(problem.world) else 5_000_000)
 
 
+def _size(problem: Problem, n: int, share: Fraction) -> Size:
+    arms, every = problem.bandit.arms, sum(map(len, problem.bandit.payoffs))
+    whole = comb(n + every, every), comb(n + arms, arms), comb(n + every - 1, every - 1)
+    return Size(n, *(float(min(count, 10**100) * share) for count in whole))
+
+
 def _longest(problem: Problem, cost: Callable[[Size], tuple[float, float]], share: Fraction = Fraction(1)) -> int:
     outcomes = list(map(len, problem.bandit.payoffs))
-    arms, every = len(outcomes), sum(outcomes)
     asks = isinstance(split_opening(problem.strategy)[1], Thompson) or Feature.BEST_ARM_OBJECTIVE in problem.features
-    columns = len(problem.bandit.mixture) + (2 * _nodes(problem) if asks else 0)
 
     def at(n: int) -> tuple[float, float]:
-        whole = comb(n + every, every), comb(n + arms, arms), comb(n + every - 1, every - 1)
-        time, memory = cost(Size(n, *(float(min(count, 10**100) * share) for count in whole)))
+        time, memory = cost(_size(problem, n, share))
         # Each arm's counts are listed once, with their likelihoods.
+        columns = len(problem.bandit.mixture) + (2 * _nodes(problem, n) if asks else 0)
         listed = min(sum(comb(n + count, count) for count in outcomes), 10**30)
         return time + (3000 + 20 * columns) * listed, memory + (300 + 8 * columns) * listed
 

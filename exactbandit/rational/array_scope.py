@@ -12,7 +12,6 @@ from ..model.problem import Problem
 from ..model.rivals import UCB, EpsilonGreedy, Gittins, Thompson
 from ..model.strategies import Optimal, split_opening
 from ..model.substitution import free_symbols
-from ..model.thompson_chances import QUICK_SIZE
 from .grid import grid_for
 from .layout import Layout, count_states
 from .solved import goal_of
@@ -20,7 +19,7 @@ from .solved import goal_of
 # Totals in their own unit are this short, so that floats hold them exactly.
 TOTAL_BITS = 40
 # Parameters near 0 need more nodes than this for the trapezoidal rule, and then enclosures are quicker.
-MOST_NODES = 50_000
+MOST_NODES = 30_000
 # Blocks with more states than this, on average, are quicker than lists of the same states.
 LARGE_BLOCK = 300
 # With more hypotheses than this, weights are far quicker by the block.
@@ -45,7 +44,7 @@ def knows_best_arm(problem: Problem) -> bool:
     bandit = problem.bandit
     if not isinstance(bandit, BetaBandit) or bandit.arms == 2:
         return True
-    return sum(map(sum, bandit.shapes)) <= QUICK_SIZE and grid_for(bandit, problem.horizon).size <= MOST_NODES
+    return sum(map(sum, bandit.shapes)) <= limits.MAX_THOMPSON_SHAPE and grid_for(bandit, 0).size <= MOST_NODES
 
 
 def rewards_at_once(problem: Problem) -> bool:

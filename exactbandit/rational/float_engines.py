@@ -9,10 +9,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
+from math import inf
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
 
 from ..base.errors import LimitError, too_large
+from ..base.limits import MAX_TILED_HORIZON
 from ..base.progress import progress
+from ..kernels import feldman
 from ..model.bandit import Bandit
 from ..model.beta_bandit import BetaBandit
 from ..model.engine import Engine, able
@@ -21,24 +24,30 @@ from ..model.problem import Problem
 from ..model.rivals import Thompson
 from ..model.strategies import split_opening
 from ..model.thompson_chances import QUICK_SIZE
-from ..model.utilities import AtLeast
+from ..model.utilities import AtLeast, Total
 from . import array_costs as costs
 from . import array_scope as scope
 from .characteristics import Bounds, Characteristics
 from .following import longest_followed
-from .optimum import is_one_armed_total, is_threshold, is_two_armed_feldman, wins_needed
+from .layout import count_states
+from .optimum import is_one_armed_total, is_threshold, is_two_armed_feldman, two_arms, two_beta_arms, wins_needed
 from .played import follows_the_leader
+from .rewards import by_state
 
 if TYPE_CHECKING:
     from .arrays.float_play import FloatPlay
 
 Answer = TypeVar("Answer")
 
-# Up to so many states, an exact V or an exact W takes about a tenth of a second.
+# Up to so many states, the general recursion takes about as long as loading NumPy, and so does the walk.
 FEW_TO_MAXIMISE = 400_000
-FEW_TO_FOLLOW = 10_000
-# From so many states on, the tiled kernel makes up for loading Numba.
-MANY_STATES = 50_000_000
+FEW_TO_FOLLOW = 25_000
+# That is so many times fewer if each state needs a reward of its own, or a choice among all arms.
+SLOW_STATE = 10
+# Up to this horizon the exact kernel for the law of Feldman's leader is as quick as floats.
+LEADER_HORIZON = 150
+# What the exact kernel for any utility on two arms takes for a state, at the horizons where floats overtake it.
+KERNEL_NANOSECONDS = 40
 # No answer in floats has more digits, unless its objective is tiny.
 FLOAT_DIGITS = 15
 
@@ -104,9 +113,9 @@ def _in_floats(problem: Problem) -> FloatPlay:
 
 def _is_worth_it(problem: Problem, states: int, few: int) -> bool:
     if _has_long_chances(problem):
-        few = 0
+        few = 0 if problem.bandit.arms == 2 else 30  # the trapezoidal rule takes as long as a few of them
     elif Feature.IRRATIONAL_CHANCES in problem.features:
-        few //= 100
+        few //= SLOW_STATE**2
     return states > few and scope.fits_arrays(problem)
 
 
@@ -117,25 +126,37 @@ def _has_long_chances(problem: Problem) -> bool:
     return asks and isinstance(bandit, BetaBandit) and sum(map(sum, bandit.shapes)) > QUICK_SIZE
 
 
-def _has_quicker_kernel(problem: Problem) -> bool:
-    """Whether an exact kernel has far fewer states."""
-    if is_threshold(problem) and is_two_armed_feldman(problem):
-        return 20 * min(wins_needed(problem), problem.horizon - wins_needed(problem)) < problem.horizon
-    return is_one_armed_total(problem)
+def _kernel_time(problem: Problem) -> float:
+    """The nanoseconds that an exact kernel would take for V, or infinity if there is none."""
+    if is_one_armed_total(problem):
+        return 0
+    if is_two_armed_feldman(problem) and is_threshold(problem):
+        return feldman.tail_time(*two_arms(problem), problem.horizon, wins_needed(problem))
+    if is_two_armed_feldman(problem) and isinstance(problem.objective, Total):
+        return feldman.total_time(*two_arms(problem), problem.horizon)
+    if problem.utility is not None and (is_two_armed_feldman(problem) or two_beta_arms(problem)):
+        return KERNEL_NANOSECONDS * count_states(problem.bandit, problem.horizon)
+    return inf
 
 
-def _maximises(problem: Problem) -> bool:
-    few = FEW_TO_MAXIMISE if problem.utility is not None else FEW_TO_FOLLOW
-    return (
-        _is_worth_it(problem, costs.kept_states(problem), few)
-        and not _has_quicker_kernel(problem)
-        and scope.has_numbers(problem)
-    )
+def _float_time(problem: Problem, runs: int) -> float:
+    return costs.tiled_time(problem, runs) if _tiles(problem, runs) else costs.maximum_time(problem, runs)
 
 
 def _tiles(problem: Problem, runs: int = 1) -> bool:
-    two_arms = problem.bandit.arms == 2 and problem.bandit.bernoulli
-    return two_arms and problem.utility is not None and costs.kept_states(problem) > MANY_STATES // runs**2
+    """Whether the tiled kernel takes the problem, and makes up for loading Numba."""
+    if problem.bandit.arms != 2 or not problem.bandit.bernoulli or problem.utility is None:
+        return False
+    return problem.horizon > MAX_TILED_HORIZON or costs.tiled_time(problem, runs) < costs.maximum_time(problem, runs)
+
+
+def _maximises(problem: Problem) -> bool:
+    few = FEW_TO_FOLLOW // SLOW_STATE if by_state(problem) else FEW_TO_MAXIMISE
+    if not _is_worth_it(problem, costs.kept_states(problem), few):
+        return False
+    if problem.horizon > MAX_TILED_HORIZON:
+        return True  # only to be named in a refusal
+    return _float_time(problem, 1) < _kernel_time(problem) and scope.has_numbers(problem)
 
 
 def _optimum(problem: Problem, tiled: bool) -> Quote[Bounds]:
@@ -160,19 +181,24 @@ def _thresholds(problem: Problem) -> int:
     return min(problem.horizon, 300) * (len(set().union(*problem.bandit.payoffs)) - 1) + 1
 
 
-def _shares_thresholds(problem: Problem) -> bool:
-    """Feldman's exact kernel takes all thresholds in one run, which is quicker at short horizons."""
-    return is_two_armed_feldman(problem) and problem.horizon < 100
+def _maximises_tails(problem: Problem) -> bool:
+    """Feldman's exact kernel takes all thresholds in one run."""
+    if not _is_worth_it(problem, count_states(problem.bandit, problem.horizon), FEW_TO_MAXIMISE // 2):
+        return False
+    if problem.horizon > MAX_TILED_HORIZON or not is_two_armed_feldman(problem):
+        return True
+    return _float_time(problem, _thresholds(problem)) < feldman.tails_time(*two_arms(problem), problem.horizon)
 
 
 def _follows(problem: Problem) -> bool:
-    return _is_worth_it(problem, scope.reached_states(problem), FEW_TO_FOLLOW) and scope.plays_on_arrays(problem)
+    few = FEW_TO_FOLLOW // SLOW_STATE if scope.explores(problem) else FEW_TO_FOLLOW
+    return _is_worth_it(problem, scope.reached_states(problem), few) and scope.plays_on_arrays(problem)
 
 
 def _follows_alone(problem: Problem) -> bool:
     """Feldman's leader has an exact kernel for its law, quicker at short horizons and with sure outcomes."""
     has_kernel = follows_the_leader(problem) and problem.utility is not None
-    return not (has_kernel and (problem.horizon < 90 or problem.bandit.rules_out)) and _follows(problem)
+    return not (has_kernel and (problem.horizon <= LEADER_HORIZON or problem.bandit.rules_out)) and _follows(problem)
 
 
 def _values(problem: Problem) -> bool:
@@ -200,7 +226,7 @@ OPTIMUM_FLOATS: list[FloatEngine[Bounds]] = [
     Engine(
         "two Bernoulli arms, in tiles",
         Feature.KNOWN_ARM,
-        lambda p: _tiles(p) and _maximises(p),
+        lambda p: _maximises(p) and _tiles(p),
         costs.longest_tiled,
         partial(_optimum, tiled=True),
     ),
@@ -212,18 +238,14 @@ OPTIMAL_TAILS_FLOATS: list[FloatEngine[dict[Fraction, Bounds]]] = [
     Engine(
         "each threshold in tiles",
         Feature.KNOWN_ARM,
-        lambda p: (
-            _tiles(p, _thresholds(p))
-            and _is_worth_it(p, costs.kept_states(p), FEW_TO_FOLLOW)
-            and not _shares_thresholds(p)
-        ),
+        lambda p: _maximises_tails(p) and _tiles(p, _thresholds(p)),
         lambda p: costs.longest_tiled(p, _thresholds(p)),
         partial(_optimal_tails, tiled=True),
     ),
     Engine(
         "each threshold on arrays",
         Feature.KNOWN_ARM,
-        lambda p: _is_worth_it(p, costs.kept_states(p), FEW_TO_MAXIMISE) and not _shares_thresholds(p),
+        _maximises_tails,
         lambda p: costs.longest_maximum(p, _thresholds(p)),
         partial(_optimal_tails, tiled=False),
     ),

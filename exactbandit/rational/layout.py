@@ -48,6 +48,7 @@ class Layout:
         for arm in range(bandit.arms):
             kinds[bandit.kind(arm) if symmetric else arm].append(arm)
         self.classes = list(kinds.values())
+        self._located: dict[Pulls, tuple[Pulls, list[int]]] = {}
 
     def order(self, pulls: Sequence[int]) -> list[int]:
         """The arm that stands in each position of the block that is kept."""
@@ -67,7 +68,10 @@ class Layout:
 
     def place(self, counts: Counts) -> tuple[Pulls, int]:
         """The block and the index of some counts."""
-        block, strides = self._locate([sum(row) for row in counts])
+        pulls = tuple(map(sum, counts))
+        if pulls not in self._located:
+            self._located[pulls] = self._locate(pulls)
+        block, strides = self._located[pulls]
         return block, sum(splits(sum(row), len(row))[row] * s for row, s in zip(counts, strides, strict=True))
 
     def counts(self, pulls: Pulls) -> Iterator[Counts]:

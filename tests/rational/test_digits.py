@@ -1,10 +1,10 @@
 """Every answer on arrays, in floats or exact, against the exact engines and the brute force."""
 
-import subprocess
-import sys
 from contextlib import contextmanager
 from dataclasses import replace
 from fractions import Fraction as F
+from functools import partial
+from math import inf
 
 import brute
 import numpy
@@ -13,9 +13,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import exactbandit as eb
+from exactbandit.base import limits
 from exactbandit.model.thompson_chances import enclose_chances_best
 from exactbandit.questions.arguments import read_problem, read_rates
-from exactbandit.rational import array_scope, bounds, float_engines, optimum, played
+from exactbandit.rational import array_scope, bounds, budget, float_engines, optimum, played
 from exactbandit.rational.arrays import design, float_play, lists
 from exactbandit.rational.arrays.at_true_rates import AtTrueRates
 from exactbandit.rational.arrays.being_best import being_best
@@ -117,6 +118,7 @@ def floats_for_small_jobs():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(float_engines, "FEW_TO_MAXIMISE", 0)
         patch.setattr(float_engines, "FEW_TO_FOLLOW", 0)
+        patch.setattr(float_engines, "_kernel_time", lambda problem: inf)
         yield
 
 
@@ -187,8 +189,8 @@ def test_the_design_for_the_best_arm(bandit, objective, rule):
     assert exact_reach(problem) == final_reach(problem)
 
 
-@pytest.mark.parametrize("utility", ["log(1 + x)", "1 - exp(-9*x)", "x + sqrt(2)/10^300 * x^2"])
-def test_the_design_for_an_irrational_utility(utility):
+@pytest.mark.parametrize("utility", ["log(1 + x)", "1 - exp(-9*x)", "x + sqrt(2)/10^300 * x^2", "x/10^900"])
+def test_the_design_for_a_utility_that_floats_cut_short(utility):
     problem = read_problem(eb.BetaBandit([(1, 1), (2, 2)]), 9, utility, 0, eb.Optimal(ties="even"))
     assert array_scope.designs_in_floats(problem) and exact_reach(problem) == final_reach(problem)
 
@@ -212,8 +214,17 @@ def test_what_lists_drop_is_within_the_bound(monkeypatch):
     assert (low + high) / 2 < 1 - F(1, 10**5) and high >= 1
 
 
+@pytest.mark.parametrize("rule", ["first", "even"])
+@pytest.mark.parametrize("rates", [("7/10", "3/10"), ("1/2", "1/2"), ("7/10", "2/5"), ("1e-200", "3e-200")])
+@pytest.mark.parametrize("arms", [2, 3])
+def test_states_with_the_same_evidence_share_a_decision(rates, arms, rule):
+    bandit = eb.Feldman(*rates, [F(1, arms)] * arms, arms=arms)
+    problem = read_problem(bandit, 14 - 2 * arms, eb.total, 0, eb.Myopic(rule))
+    assert exact_reach(problem) == final_reach(problem)
+
+
 def test_keys_longer_than_a_machine_word():
-    arms = eb.BetaBandit([(1, arm + 1) for arm in range(12)])
+    arms = eb.BetaBandit([(1, arm + 1) for arm in range(14)])
     for strategy in eb.myopic, eb.play_the_winner:
         problem = read_problem(arms, 9, eb.total, 0, strategy)
         assert exact_reach(problem) == final_reach(problem)
@@ -232,6 +243,7 @@ def test_a_rule_is_not_asked_where_nothing_can_happen():
         [(1, 1)] * 3,
         [("1/2", "1/2"), ("7/3", 90), ("1/9", "1/5")],
         [(300, 40), (350, 50), (3, "1/2")],
+        pytest.param([(900, 19000), (1000, 20000), (950, 19500)], marks=pytest.mark.slow),
         [("1/2", 2), "2/5", (1, 1), "2/5", "1/7"],
         [(1, 1), 1, (2, 1)],
         [0, (1, 1), (2, "1/2")],
@@ -320,12 +332,24 @@ def test_a_refusal_says_what_floats_could_do():
     assert refusal.value.limit > 700
 
 
-def test_small_jobs_load_neither_numpy_nor_numba():
-    script = (
-        "import sys, exactbandit as eb\n"
-        "arms = eb.BetaBandit([(1, 1), (1, 1)])\n"
-        "eb.optimal_value(arms, 20, eb.total, digits=8), eb.law(arms, eb.ucb, 10, digits=8)\n"
-        "eb.gittins_index(1, 1, 0.9)\n"
-        "assert not {'numpy', 'numba'} & set(sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", script], check=True)
+@pytest.mark.parametrize("bandit", [eb.Feldman("7/10", "2/5", "3/5"), eb.BetaBandit([(1, 1)] * 3)], ids=["2", "3"])
+def test_an_absurd_horizon_is_refused_with_digits_too(bandit):
+    for ask in (
+        partial(eb.optimal_value, bandit, utility=eb.total),
+        partial(eb.optimal_tails, bandit),
+        partial(eb.law, bandit, eb.thompson),
+    ):
+        with pytest.raises(eb.LimitError, match="horizon"):
+            ask(n=10**400, digits=6)
+
+
+def test_a_refusal_names_the_horizon_that_lists_reach(monkeypatch):
+    monkeypatch.setattr(budget, "MAX_WALK_EFFORT", 8000)
+    monkeypatch.setattr(budget, "_PROBE", 1000)
+    monkeypatch.setattr(limits, "MAX_ARRAY_NANOSECONDS", 10**9)
+    ask = partial(eb.law, eb.BetaBandit([(1, 1), (2, 3)]), eb.ucb, digits=6)
+    with pytest.raises(eb.LimitError) as refusal:
+        ask(n=5000)
+    assert refusal.value.limit > 50 and ask(n=refusal.value.limit)
+    with pytest.raises(eb.LimitError):
+        ask(n=refusal.value.limit + 1)

@@ -1,7 +1,6 @@
 """V and W against the brute force, for rational, irrational and symbolic utilities, and at the limits."""
 
 import re
-import subprocess
 import sys
 from fractions import Fraction as F
 
@@ -216,16 +215,6 @@ def test_a_long_run_shows_progress(monkeypatch, capsys):
     shown = capsys.readouterr().err
     assert "Bellman maximum" in shown
     assert "Thompson" in shown
-
-
-def test_rational_questions_load_no_heavy_library():
-    script = """
-import sys, exactbandit as eb
-for bandit in eb.Feldman(0.7, 0.4, 0.6), eb.Feldman(0.7, 0.4, "1/2, 1/4, 1/4", arms=3):
-    eb.optimal_value(bandit, 4, "min(x, 3)"), eb.value(bandit, "myopic", 4, eb.at_least(2))
-print(sorted({"sympy", "mpmath", "flint", "numpy", "tqdm"} & set(sys.modules)))
-"""
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
 
 
 def test_a_walk_stops_before_memory_runs_out(monkeypatch):

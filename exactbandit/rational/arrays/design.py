@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 from functools import cache, cached_property
 from math import prod
 
@@ -97,7 +98,7 @@ class FloatDesign:
         assert isinstance(exact, OnTotals)
         self.exact, self.coding = exact, next(codings(exact.values, exact.mass))
         self._entry = cache(self._exact_entry)
-        cut = float(job.rewards.slack / job.rewards.spread)
+        cut = float(min(job.rewards.slack / job.rewards.spread, Fraction(1)))
 
         def note(pulls: Pulls, by_arm: list[Array]) -> None:
             histories = 2.0 ** (problem.horizon - sum(pulls) + 1)

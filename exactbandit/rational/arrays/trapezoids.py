@@ -6,8 +6,10 @@ over one arm's counts, so the sum has the form of a weight, with a node in place
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
+from itertools import count
 
 import numpy
 from flint import arb
@@ -80,7 +82,7 @@ class Trapezoids:
             quotient = start * won[pulls - losses] * lost[losses] / moments(pulls - losses, losses)[:, None]
             heights[self.numbering.rows(pulls)] = quotient.floats()
         below, firsts = numpy.empty_like(heights), self.numbering.firsts
-        below[firsts[n]] = [_chance_below(a + n, b, x, y) for x, y in rates]
+        below[firsts[n]] = [max(float(_chance_below(a + n, b, x, y)), 0) for x, y in rates]
         for wins in reversed(range(n)):
             below[firsts[wins]] = below[firsts[wins + 1]] + heights[firsts[wins]] / float(a + wins)
         divisors = numpy.array([[float(b + losses)] for losses in range(n)])
@@ -96,24 +98,25 @@ def _powers(x: Wide, n: int) -> Wide:
     return Wide(mantissas, numpy.arange(n + 1)[:, None] * x.exponent)
 
 
-def _chance_below(a: Fraction, b: Fraction, x: arb, y: arb) -> float:
-    """The chance that a Beta(a, b) rate is below x = 1 - y, to within a rounding and 2^-100.
+def _chance_below(a: Fraction, b: Fraction, x: arb, y: arb) -> arb:
+    """The chance that a Beta(a, b) rate is below x = 1 - y, to within 2^-100, from the side where that is quick."""
+    if x.mid() > y.mid():
+        return 1 - _chance_below(b, a, y, x)
+    if next(_series(b, a, y, x), None) is None:
+        return arb(1)
+    total = sum(_series(a, b, x, y), arb(0))
+    assert total.rad() < LEAST_ENTRY / 2
+    return total
 
-    It is a series of positive terms on the side of the mean where those fall.
-    """
-    if x * ball(a + b + 2) > ball(a + 1):
-        return max(float(1 - _series(b, a, y, x)), 0.0)
-    return max(float(_series(a, b, x, y)), 0.0)
 
-
-def _series(a: Fraction, b: Fraction, x: arb, y: arb) -> arb:
+def _series(a: Fraction, b: Fraction, x: arb, y: arb) -> Iterator[arb]:
+    """The terms of that chance, which are positive, until the rest is below 2^-101."""
     p, q = ball(a), ball(b)
     term = (p * x.log() + q * y.log() - log_beta(a, b)).exp() / p
-    total, k = arb(0), 0
-    while True:
+    for k in count():
         # The ratio of two terms moves steadily towards x.
         ratio = x * (p + q + k) / (p + 1 + k)
         if term < (1 - ratio.max(x)) * LEAST_ENTRY / 2:
-            assert total.rad() < LEAST_ENTRY / 2
-            return total.mid()
-        total, term, k = total + term, term * ratio, k + 1
+            return
+        yield term
+        term *= ratio
