@@ -13,7 +13,6 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import exactbandit as eb
-from exactbandit.base import limits
 from exactbandit.model.thompson_chances import enclose_chances_best
 from exactbandit.questions.arguments import read_problem, read_rates
 from exactbandit.rational import array_scope, bounds, budget, float_engines, optimum, played
@@ -346,7 +345,6 @@ def test_an_absurd_horizon_is_refused_with_digits_too(bandit):
 def test_a_refusal_names_the_horizon_that_lists_reach(monkeypatch):
     monkeypatch.setattr(budget, "MAX_WALK_EFFORT", 8000)
     monkeypatch.setattr(budget, "_PROBE", 1000)
-    monkeypatch.setattr(limits, "MAX_ARRAY_NANOSECONDS", 10**9)
     ask = partial(eb.law, eb.BetaBandit([(1, 1), (2, 3)]), eb.ucb, digits=6)
     with pytest.raises(eb.LimitError) as refusal:
         ask(n=5000)
