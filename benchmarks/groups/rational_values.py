@@ -6,27 +6,37 @@ import measure
 from jobs import WARM, Row, draw_point
 
 
-def _beside(title, peer, point, n, k, folder):
-    """V for one k, or with None for all, beside a peer that must give the same numbers."""
+def _beside(title, peer, points, n, k, folder):
+    """V at each point, for one k or with None for all, beside a peer that must give the same numbers."""
     module = {"gmpy2": "gmpy2_dp", "Storm": "storm_exact", "Fraction": "fraction_dp"}[peer]
-    bandit, ks = f"eb.Feldman({point})", [k] if k else f"list(range(1, {n + 1}))"
+    bandit, ks = "eb.Feldman(*point)", [k] if k else f"list(range(1, {n + 1}))"
     ours = f"[eb.optimal_value({bandit}, {n}, eb.at_least({k}))]" if k else f"eb.optimal_tails({bandit}, {n})[1:]"
-    setups = WARM, f"from fractions import Fraction as F\nfrom peers.{module} import solve"
-    statements = ours, f"solve({n}, {ks}, {point})"
-    runs = [measure.python(*job, folder, "list(map(str, answer))") for job in zip(setups, statements, strict=True)]
+    listed = f"points = [{', '.join(f'({point})' for point in points)}]"
+    runs = [
+        measure.python(
+            f"{setup}\n{listed}", f"[v for point in points for v in {job}]", folder, "list(map(str, answer))"
+        )
+        for setup, job in [
+            (WARM, ours),
+            (f"from fractions import Fraction as F\nfrom peers.{module} import solve", f"solve({n}, {ks}, *point)"),
+        ]
+    ]
     if runs[0].output != runs[1].output:
-        raise SystemExit(f"{peer} disagrees on {title} at {point}")
-    return Row(title, runs[0], peer, runs[1], re.sub(r"F\((\d+), (\d+)\)", r"\1/\2", point))
+        raise SystemExit(f"{peer} disagrees on {title} at {points}")
+    note = re.sub(r"F\((\d+), (\d+)\)", r"\1/\2", points[0]) if len(points) == 1 else ""
+    return Row(title, runs[0], peer, runs[1], note)
 
 
 def optimal_values(draw, folder):
     for peer in "Storm", "Fraction":
-        yield _beside("n = 60, k = 30", peer, draw_point(draw, 10), 60, 30, folder)
+        yield _beside("n = 60, k = 30", peer, [draw_point(draw, 10)], 60, 30, folder)
+    sweep = [draw_point(draw, 1000) for _ in range(1000)]
+    yield _beside("n = 10, k = 5, at 1,000 points", "gmpy2", sweep, 10, 5, folder)
     large = [(200, k) for k in (3, 198, 100, draw.randrange(40, 160))]
     for n, k in (10, 5), (60, 30), (60, None), *large, (120, None):
         for denominator in [1000] if n < 100 else [10, 1000]:
             title = f"n = {n}, " + (f"k = {k}" if k else "all k")
-            yield _beside(title, "gmpy2", draw_point(draw, denominator), n, k, folder)
+            yield _beside(title, "gmpy2", [draw_point(draw, denominator)], n, k, folder)
 
 
 def other_questions(draw, folder):
