@@ -668,33 +668,33 @@ Form = int  # a polynomial, packed into lanes of bits
 class Race:
     """The chance of p wins before q losses, which is that of p wins or more in n = p + q - 1 pulls.
 
-    Let a be the high rate and b the low one, and put t = b / a and s = (1 - a) / (1 - b). A tree's chance is
+    Let a be the high rate and b the low one, and put t = a / b and s = (1 - a) / (1 - b). A tree's chance is
 
-        (the chance if every pull had the low rate)  +  (a - b) a^(p - 1) (1 - b)^(q - 1) F(s, t),
+        (the chance if every pull had the low rate)  +  (a - b) b^(p - 1) (1 - b)^(q - 1) F(t, s),
 
     for a polynomial F, which is 0 once p or q is. The first term gains C(n - 1, p - 1) b^(p - 1) (1 - b)^(q - 1) from
     a win in place of a loss, since that matters when the other pulls win just p - 1 times. So, by the first pull,
 
-        F = t F_won + F_lost                                     at the low rate,
-        F = F_won + s F_lost + C(n - 1, p - 1) t^(p - 1)         at the high rate.
+        F = F_won + F_lost                           at the low rate,
+        F = t F_won + s F_lost + C(n - 1, p - 1)     at the high rate.
 
-    By induction F has degree below p in t and below q in s, and nonnegative coefficients that sum to at most
-    n C(n - 1, p - 1). It is held as one integer, its value at t = 2^lane and s = 2^row. That gives each coefficient a
+    By induction F has degree below p in t and below q in s and, with Pascal's rule, coefficients from 0 to
+    C(n - 1, p - 1). It is held as one integer, its value at t = 2^lane and s = 2^row. That gives each coefficient a
     lane of bits to itself, whose top bit it does not reach.
     """
 
     def __init__(self, p: int, q: int, horizon: int) -> None:
         self.p, self.q = p, q
-        self.lane = (horizon * comb(horizon - 1, horizon // 2)).bit_length() + 1
+        self.lane = comb(horizon - 1, horizon // 2).bit_length() + 1
         lanes = (p + 7) // 8 * 8  # p or more. So a row is whole bytes, and seldom differs from one p to the next.
         self.row = lanes * self.lane
-        self.gain = comb(p + q - 2, p - 1) << self.lane * (p - 1)
+        self.gain = comb(p + q - 2, p - 1)
         self.top_bits = top_bits(self.lane, lanes * q)
 
     def pull(self, high: bool, won: Form, lost: Form) -> Form:
         if high:
-            return won + self.gain + (lost << self.row)
-        return (won << self.lane) + lost
+            return ((won << self.lane) + (lost << self.row)) | self.gain  # the lowest lane is empty, so this adds
+        return won + lost
 
     def widened(self, form: Form, row: int) -> Form:
         """The same polynomial, moved from q shorter rows to this race's."""
@@ -704,7 +704,7 @@ class Race:
     def has_negative_coefficient(self, difference: Form) -> bool:
         """Whether the difference of two chances has one, in x = b, d = a - b and y = 1 - a, given that of their F.
 
-        A term t^i s^j stands for d x^i (x + d)^(p - 1 - i) y^j (d + y)^(q - 1 - j), which has none. So it is enough
+        A term t^i s^j stands for d (x + d)^i x^(p - 1 - i) y^j (d + y)^(q - 1 - j), which has none. So it is enough
         that the difference of the F has none, and then every top bit is clear. Otherwise the lowest lane with a
         negative one lends nothing to those below and borrows from the one above, which sets its top bit.
         """
@@ -716,8 +716,8 @@ class Race:
         terms: Counter[tuple[int, int]] = Counter()
         for i, j in product(range(self.p), range(self.q)):
             c = (raised >> self.lane * i + self.row * j) % (2 * half) - half
-            for k, m in product(range(self.p - i), range(self.q - j)):
-                terms[i + k, j + m] += c * comb(self.p - 1 - i, k) * comb(self.q - 1 - j, m)
+            for k, m in product(range(i + 1), range(self.q - j)):
+                terms[self.p - 1 - k, j + m] += c * comb(i, k) * comb(self.q - 1 - j, m)
         return terms
 
 

@@ -111,14 +111,17 @@ def test_a_difference_of_packed_forms_is_that_of_plain_polynomials(p, q):
 
 @pytest.mark.parametrize("horizon", [1, 2, 3, 4, 9, 16, 17, 32, checker.MAX_CELL_HORIZON])
 def test_no_coefficient_reaches_the_top_bit_of_its_lane(horizon):
-    """The sum of the coefficients is greatest if every pull has the high rate."""
-    sums = Counter()
-    for p, q in product(range(1, horizon + 1), repeat=2):
-        if p + q - 1 <= horizon:
-            race = checker.Race(p, q, horizon)
-            sums[p, q] = sums[p - 1, q] + sums[p, q - 1] + comb(p + q - 2, p - 1)
-            assert sums[p, q] < 2 ** (race.lane - 1) and p * race.lane <= race.row
-    assert max(sums.values()) >= 2 ** (race.lane - 2)
+    """The bound is that of the constant term after a pull at the high rate, so the lane has no bit to spare."""
+    chance, bits = random.Random(horizon), 0
+    for p in range(1, horizon + 1):
+        race = checker.Race(p, horizon + 1 - p, horizon)
+        bits = max(bits, race.pull(True, 0, 0).bit_length())
+        assert p * race.lane <= race.row
+    assert bits == race.lane - 1
+    race = checker.Race((horizon + 1) // 2, horizon // 2 + 1, horizon)
+    for highs in (0.1, 0.5, 1) if horizon <= 32 else ():
+        form, _ = random_tree(chance, race.p, race.q, horizon, highs)
+        assert not form & race.top_bits and max(unpacked(race, form).values()) <= race.gain
 
 
 @pytest.mark.parametrize(("p", "q"), [(1, 1), (2, 1), (3, 3), (8, 2), (9, 3), (2, 9)])
@@ -126,8 +129,8 @@ def test_the_sign_test_finds_every_planted_negative_coefficient(p, q):
     race, chance = checker.Race(p, q, p + q - 1), random.Random(p)
     places, largest = list(product(range(p), range(q))), 2 ** (race.lane - 1) - 1
     for place, planted in product(places, (-1, -largest)):
-        # A term is made up for only by others with no greater power of t or s.
-        others = [(i, j) for i, j in places if i > place[0] or j > place[1]]
+        # A term is made up for only by others with no lower power of t and no higher one of s.
+        others = [(i, j) for i, j in places if i < place[0] or j > place[1]]
         background = {other: chance.choice([0, 1, largest]) for other in others}
         assert not race.has_negative_coefficient(packed(race, background))
         assert race.has_negative_coefficient(packed(race, background | {place: planted}))
@@ -135,10 +138,10 @@ def test_the_sign_test_finds_every_planted_negative_coefficient(p, q):
 
 
 def test_it_is_the_coefficients_in_x_d_and_y_that_decide():
-    """1 - t stands for d, and 1 - 2 t for d - x."""
+    """t - 1 stands for d, and t - 2 for d - x."""
     race = checker.Race(2, 2, 3)
-    assert not race.has_negative_coefficient(packed(race, {(0, 0): 1, (1, 0): -1}))
-    assert race.has_negative_coefficient(packed(race, {(0, 0): 1, (1, 0): -2}))
+    assert not race.has_negative_coefficient(packed(race, {(0, 0): -1, (1, 0): 1}))
+    assert race.has_negative_coefficient(packed(race, {(0, 0): -2, (1, 0): 1}))
 
 
 def contests_seen(monkeypatch, claim, shard, odd_is_high, win_is_up):
@@ -185,8 +188,8 @@ def test_the_polynomials_of_the_contests_are_the_exact_q_values(name, strategy, 
     def worth(race, form):
         p, q, n = race.p, race.q, race.p + race.q - 1
         low = sum(comb(n, wins) * b**wins * (1 - b) ** (n - wins) for wins in range(p, n + 1))
-        f = sum(c * (b / a) ** i * ((1 - a) / (1 - b)) ** j for (i, j), c in unpacked(race, form).items())
-        return step * (low + (a - b) * a ** (p - 1) * (1 - b) ** (q - 1) * f)
+        f = sum(c * (a / b) ** i * ((1 - a) / (1 - b)) ** j for (i, j), c in unpacked(race, form).items())
+        return step * (low + (a - b) * b ** (p - 1) * (1 - b) ** (q - 1) * f)
 
     for race, contests in contests_seen(monkeypatch, claim, shard, alpha > beta, win_is_up).items():
         n = race.p + race.q - 1
