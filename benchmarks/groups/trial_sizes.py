@@ -3,7 +3,7 @@
 import subprocess
 
 import measure
-from jobs import WARM, Row
+from jobs import WARM, Row, draw_point
 
 ARMS = WARM + "uniform, jeffreys = eb.BetaBandit([(1, 1)] * 2), eb.BetaBandit([('1/2', '1/2')] * 2)\n"
 
@@ -13,7 +13,7 @@ def _released(statement, folder):
 
 
 def _beside_c(title, n, priors, loop, folder):
-    """V to 8 digits. Our time includes loading NumPy and Numba, and the loop's answer must agree."""
+    """V to 8 digits. Our time includes loading the libraries, and the loop's answer must agree."""
     theirs = measure.command([loop, n, *priors[0], *priors[1]], folder)
     value = f"eb.optimal_value(eb.BetaBandit({priors}), {n}, eb.total, digits=8)"
     agrees = f"abs({value}.low - {theirs.output.strip()}) < 1e-7"
@@ -23,7 +23,7 @@ def _beside_c(title, n, priors, loop, folder):
 def digits(draw, folder):
     loop = folder / "beta_float"
     subprocess.run(["cc", "-O3", "-march=native", measure.HERE / "peers" / "beta_float.c", "-o", loop], check=True)
-    measure.python(ARMS, "eb.optimal_value(uniform, 170, eb.total, digits=8)", folder)  # Numba compiles once
+    measure.python(ARMS, "eb.optimal_value(uniform, 300, eb.total, digits=8)", folder)  # Numba compiles once
     unequal = [(draw.randrange(1, 9), draw.randrange(1, 9)), (draw.randrange(1, 9) + 0.5, draw.randrange(1, 9))]
     for n in 200, 600:
         yield _beside_c(f"V, uniform priors, n = {n}, 8 digits", n, [(1, 1), (1, 1)], loop, folder)
@@ -51,6 +51,28 @@ def digits(draw, folder):
         yield Row(f"{title}, 8 digits", measure.python(ARMS, statement, folder))
 
 
+def strategies(draw, folder):
+    """With digits, beside the exact answer to the same question, and then at a size that only floats reach soon."""
+    setup = ARMS + (
+        f"three, five = (eb.BetaBandit([({draw.randrange(1, 5)}, 1 + arm) for arm in range(m)]) for m in (3, 5))\n"
+        f"feldman = eb.Feldman({draw_point(draw, 100)})\n"
+        "def margin(state): return int(2 * state.wins[0] - state.pulls[0] < 2 * state.wins[1] - state.pulls[1])\n"
+    )
+    for title, question, small, large in [
+        ("W, play-the-winner", "eb.value(uniform, eb.play_the_winner, {}, eb.total", 150, 500),
+        ("W, a rule in Python", "eb.value(uniform, margin, {}, eb.total", 40, 80),
+        ("W, Thompson on three arms", "eb.value(three, eb.thompson, {}, eb.total", 12, 35),
+        ("W, UCB on five arms", "eb.value(five, eb.ucb, {}, eb.total", 25, 45),
+        ("V, five arms", "eb.optimal_value(five, {}, eb.total", 14, 22),
+        ("Law of myopic play on Feldman's bandit", "eb.law(feldman, eb.myopic, {}", 250, 350),
+        ("Law of the design for log(1 + x)", "eb.law(uniform, eb.Optimal('log(1 + x)'), {}", 60, 150),
+    ]:
+        exact = measure.python(setup, question.format(small) + ")", folder)
+        short, long = (measure.python(setup, question.format(n) + ", digits=8)", folder) for n in (small, large))
+        yield Row(f"{title}, n = {small}, 8 digits", short, "exact", exact)
+        yield Row(f"{title}, n = {large}, 8 digits", long)
+
+
 def indices(draw, folder):
     test = [(draw.randrange(900, 1100), draw.randrange(18_000, 20_000)) for _ in range(3)]
     halves = [(a + 0.5, b + 0.5) for a, b in test]
@@ -70,5 +92,6 @@ def indices(draw, folder):
 
 GROUPS = {
     "digits": ("Two Beta arms at the sizes of a trial", digits),
+    "strategies": ("Other strategies and more arms, to 8 digits", strategies),
     "indices": ("Indices, and Thompson's chances", indices),
 }

@@ -40,14 +40,23 @@ def longest_horizon(cost: Callable[[int], Cost], up_to: int) -> int:
     >>> longest_horizon(lambda n: Cost(operations=n**3, held=n, bits=64), 10**6)
     3086
     """
-    up_to = min(up_to, ANY_HORIZON)
-    whole = cost(up_to)
-    if whole.work <= limits.MAX_KERNEL_WORK and fits(whole.bytes):
+
+    def needs(n: int) -> tuple[int, int]:
+        own = cost(n)
+        return own.work, own.bytes
+
+    return last_to_fit(needs, limits.MAX_KERNEL_WORK, min(up_to, ANY_HORIZON))
+
+
+def last_to_fit(needs: Callable[[int], tuple[float, float]], most_work: int, up_to: int) -> int:
+    """The same for any engine, from the work and the bytes that it needs at each horizon."""
+    work, size = needs(up_to)
+    if work <= most_work and fits(size):
         return up_to
     memory = available_bytes()
 
     def too_large(n: int) -> bool:
-        needs = cost(n)
-        return needs.work > limits.MAX_KERNEL_WORK or needs.bytes > memory
+        work, size = needs(n)
+        return work > most_work or size > memory
 
     return bisect_left(range(1, up_to + 1), True, key=too_large)

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
-from itertools import takewhile
 from math import comb, log2
 from typing import NamedTuple
 
 from ..base import limits
-from ..base.memory import available_bytes, fits
+from ..kernels.costs import last_to_fit
 from ..model.bandit import Bandit
 from ..model.beta_bandit import BetaBandit
 from ..model.feature import Feature
@@ -18,7 +17,7 @@ from ..model.objectives import Discounted
 from ..model.problem import Problem
 from ..model.rivals import EpsilonGreedy, Gittins, Thompson
 from ..model.strategies import Optimal, split_opening
-from .array_scope import chooses_at_once, designs_in_floats, explores, knows_best_arm, rewards_at_once
+from .array_scope import asks_best_arm, chooses_at_once, designs_in_floats, explores, knows_best_arm, rewards_at_once
 from .budget import EFFORT_NANOSECONDS
 from .capacity import bits_per_pull, layout_of
 from .grid import grid_for
@@ -33,7 +32,7 @@ NUMPY_BYTES = 2 * 10**8
 NUMBA_BYTES = 8 * 10**8
 # The time that each takes to load.
 NUMPY_NANOSECONDS = 7 * 10**7
-NUMBA_NANOSECONDS = 55 * 10**7
+NUMBA_NANOSECONDS = 4 * 10**8
 
 
 class Size(NamedTuple):
@@ -166,11 +165,12 @@ def _tiled_cost(problem: Problem, n: int, runs: int) -> tuple[float, float]:
     hypotheses, growth = len(problem.bandit.mixture), bits_per_pull(problem.bandit)
     time = n**4 / 100 + 700 * n * n + hypotheses * (n**3 / 4 + n * n * growth * (1 + growth / 100))
     # The edges along the wins, a few along the losses, and the arms' weights.
-    return runs * time, NUMBA_BYTES + 8 * (n + 16) ** 3 / 6 + (400 + 32 * hypotheses) * n * n
+    return runs * time, NUMPY_BYTES + NUMBA_BYTES + 8 * (n + 16) ** 3 / 6 + (400 + 32 * hypotheses) * n * n
 
 
 def longest_tiled(problem: Problem, runs: int = 1) -> int:
-    return _last_to_fit(partial(_tiled_cost, problem, runs=runs), min(problem.horizon, limits.MAX_TILED_HORIZON))
+    cost = partial(_tiled_cost, problem, runs=runs)
+    return last_to_fit(cost, limits.MAX_ARRAY_NANOSECONDS, min(problem.horizon, limits.MAX_TILED_HORIZON))
 
 
 def _reward_time(problem: Problem, size: Size) -> float:
@@ -189,22 +189,13 @@ def _size(problem: Problem, n: int, share: Fraction) -> Size:
 
 def _longest(problem: Problem, cost: Callable[[Size], tuple[float, float]], share: Fraction = Fraction(1)) -> int:
     outcomes = list(map(len, problem.bandit.payoffs))
-    asks = isinstance(split_opening(problem.strategy)[1], Thompson) or Feature.BEST_ARM_OBJECTIVE in problem.features
 
     def at(n: int) -> tuple[float, float]:
         time, memory = cost(_size(problem, n, share))
         # Each arm's counts are listed once, with their likelihoods.
-        columns = len(problem.bandit.mixture) + (2 * _nodes(problem, n) if asks else 0)
+        columns = len(problem.bandit.mixture) + (2 * _nodes(problem, n) if asks_best_arm(problem) else 0)
         listed = min(sum(comb(n + count, count) for count in outcomes), 10**30)
-        return time + (3000 + 20 * columns) * listed, memory + (300 + 8 * columns) * listed
+        return time + (3000 + 20 * columns) * listed, NUMPY_BYTES + memory + (300 + 8 * columns) * listed
 
-    return _last_to_fit(at, min(problem.horizon, int(HISTORY_BITS / log2(max(2, *outcomes)))))
-
-
-def _last_to_fit(cost: Callable[[int], tuple[float, float]], up_to: int) -> int:
-    time, memory = cost(up_to)
-    if time <= limits.MAX_ARRAY_NANOSECONDS and fits(memory + NUMPY_BYTES):
-        return up_to
-    room = available_bytes() - NUMPY_BYTES
-    horizons = takewhile(lambda n: cost(n)[0] <= limits.MAX_ARRAY_NANOSECONDS and cost(n)[1] <= room, range(up_to + 1))
-    return max(horizons, default=0)
+    most_pulls = int(HISTORY_BITS / log2(max(2, *outcomes)))
+    return last_to_fit(at, limits.MAX_ARRAY_NANOSECONDS, min(problem.horizon, most_pulls))

@@ -39,8 +39,13 @@ def has_numbers(problem: Problem) -> bool:
     return not free_symbols(problem.utilities.values())
 
 
+def asks_best_arm(problem: Problem) -> bool:
+    """Whether the strategy or the objective needs the chance that an arm is best."""
+    return isinstance(split_opening(problem.strategy)[1], Thompson) or isinstance(problem.objective, AboutTheBestArm)
+
+
 def knows_best_arm(problem: Problem) -> bool:
-    """Whether the chance that an arm is best can be had in many states at once."""
+    """Whether that chance can be had in many states at once."""
     bandit = problem.bandit
     if not isinstance(bandit, BetaBandit) or bandit.arms == 2:
         return True

@@ -17,12 +17,9 @@ from ..base.limits import MAX_TILED_HORIZON
 from ..base.progress import progress
 from ..kernels import feldman
 from ..model.bandit import Bandit
-from ..model.beta_bandit import BetaBandit
 from ..model.engine import Engine, able
 from ..model.feature import Feature
 from ..model.problem import Problem
-from ..model.rivals import Thompson
-from ..model.strategies import split_opening
 from ..model.thompson_chances import QUICK_SIZE
 from ..model.utilities import AtLeast, Total
 from . import array_costs as costs
@@ -121,9 +118,7 @@ def _is_worth_it(problem: Problem, states: int, few: int) -> bool:
 
 def _has_long_chances(problem: Problem) -> bool:
     """Whether even one exact chance that an arm is best takes a while."""
-    bandit, (_, rule) = problem.bandit, split_opening(problem.strategy)
-    asks = isinstance(rule, Thompson) or Feature.BEST_ARM_OBJECTIVE in problem.features
-    return asks and isinstance(bandit, BetaBandit) and sum(map(sum, bandit.shapes)) > QUICK_SIZE
+    return scope.asks_best_arm(problem) and sum(map(sum, problem.bandit.shapes)) > QUICK_SIZE
 
 
 def _kernel_time(problem: Problem) -> float:

@@ -32,10 +32,13 @@ class AtTrueRates:
     def rows(self) -> list[Characteristics[Bounds]]:
         layer, name = self.job.last_layer(), named_arms(self.problem, self.job.blocks)
         named = [name(states, reach != 0) for states, reach in progress(layer, "naming the best arm")]
-        return [self._row(truth, layer, named) for truth in progress(self.truths, "true rates")]
+        cases = list(zip(self.truths, self.job.weights, strict=True))
+        return [self._row(*case, layer, named) for case in progress(cases, "true rates")]
 
-    def _row(self, truth: Bandit, layer: Layer, named: list[list[Array]]) -> Characteristics[Bounds]:
-        n, [best], weights = self.problem.horizon, truth.best_arms, FloatWeights(truth, self.job.blocks)
+    def _row(
+        self, truth: Bandit, weights: FloatWeights, layer: Layer, named: list[list[Array]]
+    ) -> Characteristics[Bounds]:
+        n, [best] = self.problem.horizon, truth.best_arms
         chances = [(states, reach * weights.of(states)) for states, reach in layer]
         law, middle = self.job.law_of(chances), self.least + self.span / 2
         mean = self.least + sum((total - self.least) * p for total, p in law.items())

@@ -15,9 +15,9 @@ from ...base.symbols import Scalar
 from ...model.bandit import Bandit
 from ...model.best_arm import likeliest_best
 from ...model.beta_bandit import BetaBandit
-from ...model.objectives import AboutTheBestArm, BestArmPulls, Discounted
+from ...model.objectives import BestArmPulls, Discounted
 from ...model.problem import Problem
-from ..array_scope import knows_best_arm
+from ..array_scope import rewards_at_once
 from ..characteristics import Bounds
 from .being_best import being_best
 from .blocks import Blocks
@@ -183,6 +183,6 @@ def float_rewards(problem: Problem, blocks: Blocks) -> FloatRewards:
         return Utilities(problem, blocks)
     if isinstance(problem.objective, Discounted):
         return _Discounts(problem, blocks)
-    if isinstance(problem.objective, AboutTheBestArm) and knows_best_arm(problem):
+    if rewards_at_once(problem):
         return _BestArm(problem, blocks)
     return _OnStates(problem, blocks)
