@@ -4,7 +4,6 @@ Exit status: 1 if a statement fails or the report does not compile, and otherwis
 """
 
 import shutil
-import subprocess
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -13,6 +12,7 @@ import click
 from common import FAILED, NOT_CHECKED, Page, command, paragraph, prose
 
 import exactbandit as eb
+from exactbandit.display.pdf import typeset
 
 RUNS: list[tuple[str, dict[str, int]]] = [
     ("bradt_johnson_karlin", {}),
@@ -55,12 +55,6 @@ def section(page: Page, call: str) -> str:
     return "\n\n".join([heading + r"\par\nopagebreak", *page.latex])
 
 
-def compile_pdf(tex: Path) -> bool:
-    """Run pdflatex, three times so that the long tables settle."""
-    arguments = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", tex.name]
-    return all(subprocess.run(arguments, cwd=tex.parent, capture_output=True).returncode == 0 for _ in range(3))
-
-
 def report(horizon: int | None, out: Path) -> int:
     tex, pdf = out / "report.tex", out / "report.pdf"
     for stale in tex, pdf:
@@ -88,11 +82,12 @@ def report(horizon: int | None, out: Path) -> int:
             click.echo(f"{row.statement}: {row.verdict}.")
     if shutil.which("pdflatex") is None:
         click.echo(f"Wrote {tex}, and no PDF: pdflatex is not on the PATH (Debian: texlive-latex-recommended).")
-    elif compile_pdf(tex):
-        click.echo(f"Wrote {pdf}")
     else:
-        click.echo(f"Error: pdflatex failed; see {tex.with_suffix('.log')}", err=True)
-        return 1
+        try:
+            click.echo(f"Wrote {typeset(tex)}")
+        except RuntimeError:
+            click.echo(f"Error: pdflatex failed; see {tex.with_suffix('.log')}", err=True)
+            return 1
     return int(any(row.verdict == FAILED for row, _ in rows))
 
 

@@ -1,1 +1,1 @@
-"""Input, errors, files and progress: what every other layer uses."""
+"""Numbers, input, errors, files and limits: what every other layer uses."""

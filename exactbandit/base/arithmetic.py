@@ -30,19 +30,29 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-def evaluate(tree: Tree, name: str, values: Mapping[str, Scalar] | None = None) -> Scalar:
-    """The value of a formula with these values for its names or, without any, with every name a symbol."""
+def evaluate(
+    tree: Tree,
+    name: str,
+    values: Mapping[str, Scalar] | None = None,
+    compared: Callable[[Scalar, str, Scalar], Scalar] | None = None,
+) -> Scalar:
+    """The value of a formula with these values for its names or, without any, with every name a symbol.
+
+    With symbols a comparison is refused, unless `compared` gives its indicator.
+    """
     if isinstance(tree, Fraction):
         return tree
     if isinstance(tree, str):
         return symbol(tree) if values is None else values[tree]
     if isinstance(tree, Call):
-        return _apply(tree.function, [evaluate(argument, name, values) for argument in tree.arguments], name)
-    operands = [evaluate(operand, name, values) for operand in tree.operands]
+        return _apply(tree.function, [evaluate(argument, name, values, compared) for argument in tree.arguments], name)
+    operands = [evaluate(operand, name, values, compared) for operand in tree.operands]
     if tree.operators[0] in COMPARISONS:
+        pairs = zip(tree.operators, pairwise(operands), strict=True)
+        if compared is not None:
+            return math.prod(compared(left, comparison, right) for comparison, (left, right) in pairs)
         if values is None:
             raise InputError(f"{name}: expected a number or an expression, got a comparison")
-        pairs = zip(tree.operators, pairwise(operands), strict=True)
         return Fraction(all(_apply(comparison, list(pair), name) for comparison, pair in pairs))
     result = operands[0]
     for sign, operand in zip(tree.operators, operands[1:], strict=True):

@@ -1,4 +1,4 @@
-"""Loops over floats, compiled by Numba. Loading it takes a good part of a second, so only long jobs come here."""
+"""Loops compiled by Numba. Loading it takes a good part of a second, so only long jobs come here."""
 
 from __future__ import annotations
 

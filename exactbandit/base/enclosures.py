@@ -54,6 +54,13 @@ def ends(finite: arb) -> tuple[Fraction, Fraction]:
     return middle - radius, middle + radius
 
 
+def whole_ends(finite: arb) -> tuple[int, int]:
+    """The ends of a finite ball, rounded outwards to integers. Unlike `ends`, it is quick on exp(-10^9)."""
+    low, high = finite.lower().floor().unique_fmpz(), finite.upper().ceil().unique_fmpz()
+    assert low is not None and high is not None
+    return int(low), int(high)
+
+
 def enclose(constant: Scalar, bits: int, name: str = "utility") -> tuple[int, int]:
     """Integers low <= constant * 2^bits <= high, at most 2 apart.
 
@@ -68,7 +75,7 @@ def enclose(constant: Scalar, bits: int, name: str = "utility") -> tuple[int, in
             scaled = ball(constant, working, name) * 2**bits
             # The second bound leaves bits after the point, so rounding the ends outward widens them by little.
             if 4 * scaled.rad() < 1 and abs(scaled) < 2 ** (working - 4):
-                return int(scaled.lower().floor().unique_fmpz()), int(scaled.upper().ceil().unique_fmpz())
+                return whole_ends(scaled)
     raise UndecidedError(f"{name}: an irrational number here cannot be enclosed within the precision cap")
 
 
@@ -121,8 +128,10 @@ def linear_form(constant: Scalar) -> dict[Any, Fraction]:
 def _evaluate(constant: Any, name: str) -> Any:
     import flint
 
+    from .flint_numbers import to_ball
+
     if isinstance(constant, Fraction) or constant.is_Rational:
-        return flint.arb(flint.fmpq(int(constant.numerator), int(constant.denominator)))
+        return to_ball(constant)
     kind = type(constant).__name__
     if kind in _CONSTANTS:
         return getattr(flint.arb, _CONSTANTS[kind])()

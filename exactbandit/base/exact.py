@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from decimal import Decimal, localcontext
 from fractions import Fraction
+from math import ceil, floor
 from typing import Any
 
 import gmpy2
@@ -13,6 +14,7 @@ from .digits import decimal_context, rounded, write_rational
 from .errors import within_limit
 from .limits import MAX_DIGITS
 from .numbers import read_integer
+from .numerators import to_fraction
 
 SHORT_CHARACTERS = 120
 """A longer number displays as a summary."""
@@ -112,3 +114,15 @@ def answer(value: Any) -> Any:
     if type(value) is tuple:
         return tuple(map(answer, value))
     return Exact(value) if isinstance(value, Fraction) else value
+
+
+def as_exact(number: gmpy2.mpq | Fraction) -> Exact:
+    return Exact(to_fraction(number))
+
+
+def rounded_up(number: Fraction, places: int) -> Exact:
+    return Exact(ceil(number * 10**places), 10**places)
+
+
+def rounded_down(number: Fraction, places: int) -> Exact:
+    return Exact(floor(number * 10**places), 10**places)

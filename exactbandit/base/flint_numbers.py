@@ -1,12 +1,17 @@
-"""FLINT's rational numbers. Importing this file loads FLINT."""
+"""FLINT's rational numbers and balls. Importing this file loads FLINT."""
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from .numerators import Ratio
 
 
 def to_flint(number: Ratio) -> fmpq:
     return fmpq(int(number.numerator), int(number.denominator))
+
+
+def to_ball(number: Ratio) -> arb:
+    """At the precision of the moment."""
+    return arb(to_flint(number))
 
 
 def sign_of(number: fmpq) -> int:

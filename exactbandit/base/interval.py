@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from math import ceil, floor, log2
+from math import ceil, log2
 from typing import Any
 
 from .enclosures import sign
-from .exact import Exact
+from .exact import Exact, rounded_down, rounded_up
 from .expressions import read_scalar
 
 
@@ -28,8 +28,7 @@ class Interval:
     def __init__(self, bounds: Callable[[int], tuple[Fraction, Fraction]], digits: int) -> None:
         """``bounds(bits)`` encloses the value to within 2^(1 - bits)."""
         low, high = bounds(self.bits(digits))
-        unit = 10 ** (digits + 1)
-        vars(self).update(low=Exact(floor(low * unit), unit), high=Exact(ceil(high * unit), unit), digits=digits)
+        vars(self).update(low=rounded_down(low, digits + 1), high=rounded_up(high, digits + 1), digits=digits)
 
     @staticmethod
     def between(low: Fraction, high: Fraction, digits: int) -> Interval:

@@ -14,6 +14,8 @@ from .errors import InputError, shorten
 from .floats import FLOATS, read_float
 from .grammar import parse
 from .numerators import to_fraction
+from .symbols import Scalar
+from .writing import write_scalar
 
 if TYPE_CHECKING:
     import sympy
@@ -70,8 +72,12 @@ def read_probability(value: Any, name: str) -> Fraction:
     """
     q = read_rational(value, name)
     if not 0 <= q <= 1:
-        raise InputError(f"{name}: a probability must lie in [0, 1], got {shorten(write_rational(q))}")
+        raise not_a_probability(q, name)
     return q
+
+
+def not_a_probability(value: Scalar, name: str) -> InputError:
+    return InputError(f"{name}: a probability must lie in [0, 1], got {shorten(write_scalar(value))}")
 
 
 def read_integer(value: Any, name: str, minimum: int | None = None) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -21,6 +22,11 @@ def write_scalar(value: Scalar) -> str:
     if isinstance(value, int | Fraction):
         return write_rational(value)
     return str(_printer().doprint(value)).replace("**", "^")
+
+
+def write_values(named: Mapping[str, Scalar]) -> str:
+    """Such as "alpha = 1/2, beta = t"."""
+    return ", ".join(f"{name} = {write_scalar(value)}" for name, value in named.items())
 
 
 @cache

@@ -8,7 +8,8 @@ import sympy
 from ..base.errors import within_limit
 from ..base.limits import MAX_CELL_POINTS_HORIZON
 from ..base.numbers import Horizon, read_integer
-from ..base.symbols import symbol, to_sympy
+from ..base.symbols import to_sympy
+from ..model.default_symbols import alpha, beta, xi
 from ..model.feldman_bandit import Feldman
 from .cone import EVERY_RATIO, Cone
 from .orders import orders
@@ -35,7 +36,7 @@ def cell_points(n: Horizon, assume: str | None = None) -> list[dict[sympy.Symbol
                 if not cone.side((0, 1, a, b)):
                     cone.split((0, 1, a, b), 3, 0, 1)
                 cones += [cone.above, cone.below] if cone.split_level else [cone]
-    points, names = [], list(map(symbol, ("alpha", "beta", "xi")))
+    points = []
     for cone in cones:
         gap, _, rho, sigma = map(sum, zip(*cone.rays, strict=True))
         # Read as logarithms to base 2, the coordinates of an inner point give rational parameters.
@@ -43,6 +44,6 @@ def cell_points(n: Horizon, assume: str | None = None) -> list[dict[sympy.Symbol
         low = (t - 1) / (s * t - 1)
         for order in orders(Feldman(assume=assume)):
             rates = (s * low, low) if order > 0 else (low, s * low)
-            for xi in odds / (1 + odds), 1 / (1 + odds):
-                points.append(dict(zip(names, map(to_sympy, (*rates, xi)), strict=True)))
+            for prior in odds / (1 + odds), 1 / (1 + odds):
+                points.append(dict(zip((alpha, beta, xi), map(to_sympy, (*rates, prior)), strict=True)))
     return points

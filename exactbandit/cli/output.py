@@ -103,17 +103,9 @@ def _is_at(target: Path, other: str | None) -> bool:
 
 
 def _compiled(source: str) -> bytes:
-    """The PDF of a document, after as many runs as its long tables need to settle."""
-    import subprocess
+    from ..display.pdf import typeset
 
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "table.tex"]
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "table.tex").write_text(source, encoding="utf-8")
-        for _ in range(4):
-            run = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", check=False)
-            if run.returncode:
-                cause = next((line for line in run.stdout.splitlines() if line.startswith("!")), run.stderr.strip())
-                raise RuntimeError(f"pdflatex stopped, so no PDF was written: {cause}")
-            if "Rerun" not in run.stdout:
-                break
-        return Path(folder, "table.pdf").read_bytes()
+        tex = Path(folder, "table.tex")
+        tex.write_text(source, encoding="utf-8")
+        return typeset(tex).read_bytes()

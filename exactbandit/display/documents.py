@@ -37,14 +37,14 @@ def packages_used(body: str) -> str:
     return ",".join(package for package, use in _USES.items() if re.search(use, body))
 
 
-def fragment(body: str, packages: str | None = None, *, unicode: bool = False) -> str:
+def fragment(body: str, *, unicode: bool = False) -> str:
     """LaTeX to drop into a paper, under a comment that says which packages it needs.
 
     With `unicode` the paper is trusted to have fonts for every character.
     """
     if not unicode:
         _require_standard_fonts(body)
-    packages = packages_used(body) if packages is None else packages
+    packages = packages_used(body)
     needs = rf"Needs in the preamble: \usepackage{{{packages}}}" if packages else "Needs no package."
     return f"% {needs}\n{body.rstrip()}\n"
 

@@ -6,8 +6,7 @@ from collections import Counter
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from ..base.exact import Exact
-from ..regions.subdivision.rounding import rounded_down, rounded_up
+from ..base.exact import Exact, rounded_down, rounded_up
 from .entries import Cell, joined
 from .latex import Math
 from .notation import LOSS, K, formula, letter, tail

@@ -12,6 +12,7 @@ from ..cells.cone import EVERY_RATIO
 from ..cells.enumeration import Enumeration
 from ..cells.race_blocks import monomials
 from ..cells.unions import Unions
+from ..model.default_symbols import alpha, beta, xi
 from .cell_forms import Basis
 from .chamber import Chamber
 from .clause import Clause, clause
@@ -31,7 +32,6 @@ class Obligation:
 
 def written_obligations(arms: int, horizon: int, order: int) -> Iterator[Obligation]:
     """The obligations for myopic play with sorted weights, where `order` is the sign of alpha - beta."""
-    alpha, beta, xi = map(symbol, ("alpha", "beta", "xi"))
     shares, x, d, y = sympy.ring(list(map(symbol, "abc")), sympy.ZZ)  # the paper uses x for the fund
     weights = (xi, 1 - xi) if arms == 2 else tuple(symbol(f"xi_{h + 1}") for h in range(arms))
     frame = Frame(alpha, beta, order, order)

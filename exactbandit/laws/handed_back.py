@@ -7,7 +7,7 @@ from functools import partial
 
 from sympy import Expr
 
-from ..base.enclosures import ends, precision
+from ..base.enclosures import ends, precision, whole_ends
 from ..base.errors import UndecidedError, within_limit
 from ..base.exact import Exact, answer
 from ..base.interval import Interval
@@ -29,9 +29,9 @@ def interval(real: Real, digits: int) -> Interval:
                 break
             size = int(ends(value.abs_upper().ceil())[1]).bit_length()
             with precision(bits + size + 32):
-                # On this grid, the ends of a number such as exp(-10^9) are short.
                 if 4 * (scaled := value * 2**bits).rad() < 1:
-                    return ends(scaled.lower().floor())[0] / 2**bits, ends(scaled.upper().ceil())[1] / 2**bits
+                    low, high = whole_ends(scaled)
+                    return Fraction(low, 2**bits), Fraction(high, 2**bits)
         raise UndecidedError(f"utility: its mean cannot be enclosed to {digits} digits; ask for fewer")
 
     return Interval(bounds, digits)

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
     from ..display.table import Table
     from .feldman_bandit import Feldman
 
+NO_POSTERIOR = "history: has probability zero under the prior, so it has no posterior"
+
 
 class Bandit(Model):
     """Finitely many hypotheses, each giving every arm a law with finitely many rational payoffs.
@@ -57,7 +59,7 @@ class Bandit(Model):
         prior: tuple[Scalar, ...],
     ) -> None:
         self.payoffs, self.hypotheses, self.prior = payoffs, hypotheses, prior
-        chances = self._law_parameters()
+        chances = self.law_parameters()
         self.rational_laws = all_rational(chances)
         self.rational = self.rational_laws and all_rational(prior)
         self.symbols = () if self.rational else free_symbols([*chances, *prior])
@@ -77,11 +79,11 @@ class Bandit(Model):
         """The same hypotheses under another prior."""
         return Bandit(self._laws(), prior, self._conditions_on_laws())
 
-    def _law_parameters(self) -> list[Scalar]:
+    def law_parameters(self) -> list[Scalar]:
         return [p for row in self.hypotheses for law in row for p in law]
 
     def _conditions_on_laws(self) -> list[Condition]:
-        in_prior = set(self.symbols) - set(free_symbols(self._law_parameters()))
+        in_prior = set(self.symbols) - set(free_symbols(self.law_parameters()))
         return [c for c in self.conditions if in_prior.isdisjoint(free_symbols([c.expression]))]
 
     @cached_property
@@ -110,8 +112,7 @@ class Bandit(Model):
         return Feldman(first[ONE], second[ONE], self.prior, self.arms, self.conditions)
 
     def _meaningful(self) -> Iterable[Condition]:
-        laws = [law for row in self.hypotheses for law in row]
-        return in_unit_interval(p for law in [*laws, self.prior] for p in law)
+        return in_unit_interval([*self.law_parameters(), *self.prior])
 
     def weights_in(self, ring: Ring, counts: Counts, n: int = 0) -> list[Any]:
         weights = []
@@ -157,7 +158,7 @@ class Bandit(Model):
 
     @cached_property
     def _common(self) -> int:
-        return common_denominator(self._law_parameters())
+        return common_denominator(self.law_parameters())
 
     @cached_property
     def _numerators(self) -> list[list[list[int]]]:
@@ -181,12 +182,12 @@ class Bandit(Model):
     def posterior(self, counts: Counts) -> tuple[Fraction, ...]:
         weights = self.weights(counts)
         if not any(weights):
-            raise InputError("history: has probability zero under the prior, so it has no posterior")
+            raise InputError(NO_POSTERIOR)
         return tuple(Fraction(weight, sum(weights)) for weight in weights)
 
     @cached_property
     def rules_out(self) -> bool:
-        return any(0 in law for row in self.hypotheses for law in row)
+        return 0 in self.law_parameters()
 
     def kind(self, arm: int) -> Hashable:
         return self.payoffs[arm], tuple(row[arm] for row in self.hypotheses)

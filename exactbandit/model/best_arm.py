@@ -11,6 +11,7 @@ from .bandit import Bandit
 from .beta_bandit import Belief
 from .chances import ZERO
 from .model import Counts, Model
+from .strategy import greatest_arms
 from .thompson_chances import chances_best, enclose_chances_best
 
 BestArms = Sequence[Sequence[int]]
@@ -69,7 +70,7 @@ def likeliest_best(bandit: Model, counts: Counts) -> list[int]:
         scores = beta_chances(bandit.posterior(counts))
     else:
         return _separated(bandit.posterior(counts))
-    return [arm for arm, score in enumerate(scores) if score == max(scores)]
+    return greatest_arms(scores)
 
 
 def _separated(beliefs: Sequence[Belief]) -> list[int]:

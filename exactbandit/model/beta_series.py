@@ -16,9 +16,9 @@ from typing import TypeAlias
 from flint import arb, arb_poly
 
 from ..base import limits
-from ..base.enclosures import ends, precision
+from ..base.enclosures import precision, whole_ends
 from ..base.errors import within_limit
-from ..base.flint_numbers import to_flint
+from ..base.flint_numbers import to_ball
 from ..base.progress import progress
 from .thompson_chances import Shape
 
@@ -70,7 +70,7 @@ class _Part:
 
     def __init__(self, shapes: Sequence[Shape], z: Fraction, tolerance: arb, mirrored: bool = False) -> None:
         self.shapes = [(b, a) for a, b in shapes] if mirrored else list(shapes)
-        self.z, self.tolerance, self.mirrored = _ball(z), tolerance, mirrored
+        self.z, self.tolerance, self.mirrored = to_ball(z), tolerance, mirrored
         self._factors: dict[int, Series] = {}
 
     def integral(self, arm: int) -> arb:
@@ -94,13 +94,13 @@ class _Part:
 
     def negligible(self, arm: int) -> bool:
         """Whether this arm's rate is shown to lie in this part with a chance below the tolerance."""
-        a, b = map(_ball, self.shapes[arm])
+        a, b = map(to_ball, self.shapes[arm])
         ratio = self.z.max(self.z * (a + b) / (a + 1))
         return bool(self._density(arm) / a < self.tolerance * (1 - ratio))
 
     def _density(self, arm: int) -> arb:
         """z^a (1 - z)^b / B(a, b). The density times dx is this times u^a w^(b - 1) du / (u (1 - z))."""
-        a, b = map(_ball, self.shapes[arm])
+        a, b = map(to_ball, self.shapes[arm])
         return (a * self.z.log() + b * (1 - self.z).log() + (a + b).lgamma() - a.lgamma() - b.lgamma()).exp()
 
     def _factor(self, arm: int) -> Series:
@@ -111,7 +111,7 @@ class _Part:
             series: Series = defaultdict(arb_poly)
             if self.mirrored:
                 # The constant 1 is w^b times the negative binomial series.
-                one = self._extend([(1 - self.z) ** _ball(b)], Fraction(0), b, self.tolerance)
+                one = self._extend([(1 - self.z) ** to_ball(b)], Fraction(0), b, self.tolerance)
                 series[Fraction(0)] += arb_poly(one)
                 below = -below
             series[a % 1] += below
@@ -121,7 +121,7 @@ class _Part:
     def _antiderivative(self, coefficients: list[arb], start: Fraction, power: Fraction, tolerance: arb) -> list[arb]:
         """The e_k for which w^power Σ e_k u^(start + k) is the integral of w^(power - 1) Σ c_k u^(start + k - 1)
         over 1 - z, to within the tolerance."""
-        s, shift = _ball(start), _ball(start + power - 1)
+        s, shift = to_ball(start), to_ball(start + power - 1)
         terms, term = [], arb(0)
         for k, coefficient in enumerate(coefficients):
             term = (coefficient + term * self.z * (shift + k)) / (s + k)
@@ -130,7 +130,7 @@ class _Part:
 
     def _extend(self, terms: list[arb], start: Fraction, power: Fraction, tolerance: arb) -> list[arb]:
         """Go on until the rest sums to less than the tolerance. The ratio of two terms moves steadily towards z."""
-        s, shift = _ball(start), _ball(start + power - 1)
+        s, shift = to_ball(start), to_ball(start + power - 1)
         while True:
             k = len(terms)
             ratio = self.z * (shift + k) / (s + k)
@@ -150,12 +150,8 @@ def _multiply(first: Series, second: Series) -> Series:
     return product
 
 
-def _ball(x: Fraction | int) -> arb:
-    return arb(to_flint(x))
-
-
 def _ends(chance: arb, bits: int) -> tuple[Fraction, Fraction]:
     """The ends of a ball, rounded outwards to multiples of 2^-bits and kept within [0, 1]."""
     unit = 2**bits
-    low, high = ends(chance * unit)
-    return Fraction(max(floor(low), 0), unit), Fraction(min(ceil(high), unit), unit)
+    low, high = whole_ends(chance * unit)
+    return Fraction(max(low, 0), unit), Fraction(min(high, unit), unit)

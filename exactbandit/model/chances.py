@@ -8,6 +8,7 @@ from fractions import Fraction
 from ..base.containers import is_container
 from ..base.errors import InputError, shorten
 from ..base.expressions import read_scalar, read_scalars
+from ..base.numbers import not_a_probability
 from ..base.symbols import Scalar, from_sympy, symbol, to_sympy
 from ..base.writing import write_scalar
 from .substitution import as_real
@@ -44,7 +45,7 @@ def read_chance(value: object, name: str) -> Scalar:
 def _within_unit(p: Scalar, name: str) -> Scalar:
     inside = 0 <= p.numerator <= p.denominator if isinstance(p, Fraction) else not _outside(p)
     if not inside:
-        raise InputError(f"{name}: a probability must lie in [0, 1], got {shorten(write_scalar(p))}")
+        raise not_a_probability(p, name)
     return p
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
@@ -21,7 +20,6 @@ from .substitution import Values, as_real, free_symbols, renamed, substitute
 if TYPE_CHECKING:
     import sympy
 
-RELATIONS = {">=": operator.ge, ">": operator.gt, "==": operator.eq, "!=": operator.ne}
 ALLOWED = {">=": frozenset((0, 1)), ">": frozenset((1,)), "==": frozenset((0,)), "!=": frozenset((-1, 1))}
 """The signs at which each relation to 0 holds."""
 MIRRORED = {">=": "<=", ">": "<", "==": "==", "!=": "!="}
@@ -38,14 +36,14 @@ class Condition(NamedTuple):
 
     def truth(self) -> bool | None:
         """Whether it holds, or None if that may depend on the symbols."""
-        holds = RELATIONS[self.relation]
+        allowed = ALLOWED[self.relation]
         if not free_symbols([self.expression]):
-            return bool(holds(sign(self.expression, "assume"), 0))
+            return sign(self.expression, "assume") in allowed
         real = as_real(self.expression)
         signs = [s for s, ruled_out in ((-1, real.is_nonnegative), (1, real.is_nonpositive)) if not ruled_out]
         if not real.is_nonzero:
             signs.append(0)
-        truths = {bool(holds(s, 0)) for s in signs}
+        truths = {s in allowed for s in signs}
         return truths.pop() if len(truths) == 1 else None
 
     def holds(self, values: Values) -> bool:

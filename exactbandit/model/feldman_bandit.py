@@ -10,7 +10,7 @@ from ..base.errors import InputError, within_limit
 from ..base.limits import MAX_ARMS
 from ..base.numbers import read_integer
 from ..base.symbols import Scalar, by_name, spell, symbol, to_sympy
-from ..base.writing import write_scalar
+from ..base.writing import write_scalar, write_values
 from .bandit import Bandit, chances_on, support
 from .chances import is_negative, read_prior
 from .condition import Condition, read_conditions
@@ -90,8 +90,7 @@ class Feldman(Bandit):
             if order is not None:
                 condition = self._order_condition(order)
                 if is_negative(condition.expression):
-                    got = ", ".join(f"{name} = {write_scalar(rate)}" for name, rate in rates.items())
-                    raise InputError(f"assume: {order!r} contradicts {got}")
+                    raise InputError(f"assume: {order!r} contradicts {write_values(rates)}")
                 return order, () if condition.truth() else (condition,)
         conditions = read_conditions(assume, {**rates, "xi": self.prior[0], **symbols})
         differences = [c.expression for c in conditions if c.relation != "!="]

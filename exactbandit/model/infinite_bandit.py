@@ -47,7 +47,7 @@ class InfiniteFeldman(Feldman):
         self.arms = read_arms(arms)
         self.families = _read(alpha, "alpha"), _read(beta, "beta")
         self.prior = read_prior(prior, self.arms)
-        self.symbols = free_symbols([*self._law_parameters(), *self.prior])
+        self.symbols = free_symbols([*self.law_parameters(), *self.prior])
         conditions = read_conditions(assume, by_name(self.symbols))
         self._seal(
             conditions=conditions,
@@ -58,7 +58,7 @@ class InfiniteFeldman(Feldman):
             bernoulli=False,
         )
 
-    def _law_parameters(self) -> list[Scalar]:
+    def law_parameters(self) -> list[Scalar]:
         return [p for family in self.families for p in family.parameters.values()]
 
     @cached_property
@@ -89,7 +89,7 @@ class InfiniteFeldman(Feldman):
 
         Its tails are decimals with so many places. It is another bandit, so its answers prove nothing of this one.
         """
-        if symbols := free_symbols(self._law_parameters()):
+        if symbols := free_symbols(self.law_parameters()):
             raise InputError(f"bandit: rounding needs numbers; give a value to {', '.join(map(str, symbols))}")
         listed = sorted({read_rational(x, "payoffs") for x in read_list(payoffs, "payoffs")})
         if not listed:

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
-from itertools import pairwise
-
 import sympy
 from sympy import Expr
 
 from ..base import irrationals, sympy_input
 from ..base.arithmetic import evaluate
 from ..base.errors import InputError
-from ..base.grammar import COMPARISONS, Call, Tree, compares, parse
-from ..base.symbols import spell, symbol, to_sympy
+from ..base.grammar import parse
+from ..base.symbols import Scalar, spell, symbol, to_sympy
 from .utilities import Expression, Tabulated, Written
 from .utility import Substituted, Utility, indicator
 
@@ -31,7 +28,8 @@ def formula_of(utility: Utility) -> Expr:
         named = {s: utility.values.get(spell(s.name), s) for s in formula.free_symbols - {X}}
         return to_sympy(sympy_input.substitute(formula, named, "utility"))
     if isinstance(utility, Written):
-        return _written(parse(utility.name, "utility")).xreplace({symbol("x"): X})
+        written = evaluate(parse(utility.name, "utility"), "utility", compared=_compared)
+        return to_sympy(written).xreplace({symbol("x"): X})
     if isinstance(utility, Expression) and (side := _side(utility.variable)) is not None:
         # sympy has already simplified by what it assumed, so the expression says nothing of other totals.
         return sympy.Piecewise((utility.expression.xreplace({utility.variable: X}), side))
@@ -46,22 +44,8 @@ def _side(variable: sympy.Symbol) -> sympy.Basic | None:
     return None
 
 
-def _written(tree: Tree) -> Expr:
-    """Typed text in sympy, with an indicator for each comparison."""
-    if isinstance(tree, Fraction | str) or not compares(tree):
-        return to_sympy(evaluate(tree, "utility"))
-    if isinstance(tree, Call):
-        return to_sympy(irrationals.apply(tree.function, [_written(part) for part in tree.arguments], "utility"))
-    result, *rest = operands = [_written(operand) for operand in tree.operands]
-    if tree.operators[0] in COMPARISONS:
-        pairs = zip(tree.operators, pairwise(operands), strict=True)
-        return sympy.Mul(*(_compared(left, relation, right) for relation, (left, right) in pairs))
-    for operator, operand in zip(tree.operators, rest, strict=True):
-        result = to_sympy(irrationals.apply(operator, [result, operand], "utility"))
-    return result
-
-
-def _compared(left: Expr, relation: str, right: Expr) -> Expr:
+def _compared(first: Scalar, relation: str, second: Scalar) -> Expr:
+    left, right = to_sympy(first), to_sympy(second)
     if left.is_number and right.is_number:
         left, right = sympy.Integer(irrationals.compare(left, right, "utility")), sympy.S.Zero
     return indicator(sympy.Rel(left, right, relation))

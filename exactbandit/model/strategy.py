@@ -19,7 +19,7 @@ from ..base.limits import MAX_DIGITS
 from ..base.numbers import read_probability
 from ..base.symbols import Scalar
 from .arm_names import read_arm
-from .condition import Condition
+from .condition import Condition, in_unit_interval
 from .model import Model, NeedsNumbers
 from .state import History, State
 from .substitution import Values, free_symbols
@@ -76,7 +76,7 @@ class Strategy(ABC):
 
     @property
     def domain(self) -> tuple[Condition, ...]:
-        return tuple(Condition(side) for p in self.parameters for side in (p, 1 - p))
+        return tuple(in_unit_interval(self.parameters))
 
     def subs(self, values: Values) -> Strategy:
         return self
@@ -228,8 +228,13 @@ class TieBreaking(ReadyMade):
         return {arms[-1 if self.ties == "last" else 0]: 1}
 
     def greatest(self, scores: Sequence[Any]) -> Choice:
-        best = max(scores)
-        return self.among([arm for arm, score in enumerate(scores) if score == best])
+        return self.among(greatest_arms(scores))
+
+
+def greatest_arms(scores: Sequence[Any]) -> list[int]:
+    """Those whose score is the greatest."""
+    best = max(scores)
+    return [arm for arm, score in enumerate(scores) if score == best]
 
 
 def mix(parts: Iterable[tuple[Scalar, Choice]]) -> Choice:

@@ -7,19 +7,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from math import inf
+from math import ceil, inf
 from typing import NamedTuple
 
 from gmpy2 import mpq
 
 from ..base.errors import InputError
+from ..base.exact import Exact, as_exact, rounded_down
 from ..base.progress import progress
 from ..regions.subdivision.climb import Climb
 from ..regions.subdivision.cut_tree import Node, Path, Subtree, divide
 from ..regions.subdivision.estimate import Bound
 from ..regions.subdivision.game import Game
 from ..regions.subdivision.ground import Ground
-from ..regions.subdivision.rounding import as_exact, decimal_above, percent_below
+from ..regions.subdivision.scope import EMPTY_DOMAIN
 from ..regions.subdivision.simplices import Point, Region
 from ..regions.subdivision.work import WORK_IN_A_SECOND
 from .claim import Claim
@@ -70,30 +71,41 @@ def decide(claim: Claim, resources: Resources) -> Proof:
         results[n], work = _horizon(claim, n, allowance, resources, json.dumps(header))
         spent += work
         if results[n].high == -inf:
-            raise InputError("assume: no values of the symbols meet all the conditions")
+            raise InputError(EMPTY_DOMAIN)
         if (point := results[n].point) is not None:
             refutation = refute_at(claim, n, dict(zip(claim.problem.symbols, point, strict=True)))
             if refutation is not None:
                 return refutation
     unproved = {n: result for n, result in results.items() if result.high > mpq(claim.within)}
     if unproved:
-        return Proof.undecided(_established(claim, unproved))
+        return Proof.undecided(_established(unproved))
     return certified(header, b"".join(result.lines for result in results.values()), spent / WORK_IN_A_SECOND, resources)
 
 
-def _established(claim: Claim, unproved: dict[int, Result]) -> str:
+def _established(unproved: dict[int, Result]) -> str:
     first, high = min(unproved), max(result.high for result in unproved.values())
     sentences = [f"subdivision proves it for n <= {first - 1}." if first > 1 else "subdivision did not close."]
     if all(result.counted for result in unproved.values()):
         share = min(result.proved / result.counted for result in unproved.values())
-        sentences.append(f"At each n it holds on at least {percent_below(share)} of the domain's volume.")
+        percent = rounded_down(100 * share, 2).decimal(5)
+        sentences.append(f"At each n it holds on at least {percent}% of the domain's volume.")
     if high < inf:
-        sentences.append(f"The loss is nowhere more than {decimal_above(high).decimal(3)}.")
+        sentences.append(f"The loss is nowhere more than {three_digits_above(high)}.")
     if any(result.point for result in unproved.values()):
         sentences.append("It fails at a point that the symbols' own assumptions rule out.")
     else:
         sentences.append("A greater budget may settle it.")
     return " ".join(sentences)
+
+
+def three_digits_above(positive: mpq) -> str:
+    """The least decimal of three significant digits that is at least as great."""
+    number, unit = as_exact(positive), Fraction(1)
+    while number / unit > 1000:
+        unit *= 10
+    while number / unit <= 100:
+        unit /= 10
+    return Exact(ceil(number / unit) * unit).decimal(3)
 
 
 def _horizon(claim: Claim, n: int, budget: int, resources: Resources, job: str) -> tuple[Result, int]:

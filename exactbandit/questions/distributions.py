@@ -13,6 +13,7 @@ from ..base.limits import MAX_FORMULA_HORIZON
 from ..base.numbers import Horizon, Number
 from ..base.shown import Report
 from ..base.symbols import from_sympy, to_sympy
+from ..model.bandit import NO_POSTERIOR
 from ..model.beta_bandit import BetaBandit
 from ..model.chances import add_scalars
 from ..model.model import Model, read_bandit
@@ -128,7 +129,7 @@ def posterior(bandit: Model, history: Sequence[tuple[int | str, Number]]) -> Pos
     counts = read_history(model, history)
     weights = model.weights_in(Fraction if model.rational else to_sympy, counts, 0)
     if (mass := add_scalars(weights)) == 0:
-        raise InputError("history: has probability zero under the prior, so it has no posterior")
+        raise InputError(NO_POSTERIOR)
     if isinstance(model, BetaBandit):
         return BetaBandit(model.posterior(counts), model.domain)
     shares = Posterior(answer(w / mass if model.rational else from_sympy((w / mass).together())) for w in weights)

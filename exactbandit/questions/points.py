@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ..base.errors import InputError, shorten
 from ..base.exact import Exact
 from ..base.symbols import Scalar, by_name, spell
-from ..base.writing import write_scalar
+from ..base.writing import write_scalar, write_values
 from ..model.substitution import free_symbols, read_values
 
 if TYPE_CHECKING:
@@ -44,5 +44,4 @@ def read_point(symbols: Sequence[sympy.Symbol], point: object, keywords: Mapping
 
 
 def outside_the_domain(point: Mapping[str, Scalar]) -> InputError:
-    shown = ", ".join(f"{name} = {write_scalar(x)}" for name, x in point.items())
-    return InputError(f"values: {shorten(shown)} is outside the domain of this problem")
+    return InputError(f"values: {shorten(write_values(point))} is outside the domain of this problem")

@@ -21,7 +21,7 @@ from ..model.model import Counts, Model, advance
 from ..model.objectives import ObjectiveLike
 from ..model.problem import Problem
 from ..model.state import State, read_history, read_outcome
-from ..model.strategy import Choice
+from ..model.strategy import Choice, greatest_arms
 from ..rational.layout import Layout
 from ..rational.solved import Solved
 from .arguments import read_problem, require_numbers
@@ -85,8 +85,7 @@ class Decision(Report):
 
     @cached_property
     def arms(self) -> tuple[int, ...]:
-        best = max(self._entries)
-        return tuple(arm for arm, entry in enumerate(self._entries) if entry == best)
+        return tuple(greatest_arms(self._entries))
 
     @cached_property
     def values(self) -> tuple[Exact | sympy.Expr, ...]:

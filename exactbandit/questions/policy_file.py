@@ -22,6 +22,7 @@ from ..model.objectives import Discounted, best_arm_pulls, correct_selection, di
 from ..model.problem import Problem
 from ..model.reward import TabulatedReward
 from ..model.serial import read_written_bandit, write_bandit
+from ..model.strategy import greatest_arms
 from ..model.utilities import AtLeast, Tabulated, Written, total
 from ..rational.solution import Solution
 from .arguments import read_problem
@@ -151,6 +152,6 @@ def _decisions(solution: Solution) -> dict[str, list[int]]:
         for pulls in layer:
             states = zip(*solution.induction.by_arm(solution.entries, pulls), strict=True)
             decisions[",".join(map(str, pulls))] = [
-                sum(1 << arm for arm, entry in enumerate(entries) if entry == max(entries)) for entries in states
+                sum(1 << arm for arm in greatest_arms(entries)) for entries in states
             ]
     return decisions

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ..base.digits import write_rational
 from ..base.errors import InputError, UndecidedError, within_limit
-from ..base.exact import Exact
+from ..base.exact import Exact, as_exact, rounded_down, rounded_up
 from ..base.frozen import Frozen
 from ..base.limits import MAX_WORST_CASE_DIGITS
 from ..base.numbers import Horizon, Number, read_integer
@@ -28,7 +28,7 @@ from ..proving.outcome import pack
 from ..proving.proof import Proof
 from ..proving.replay import replayed
 from ..regions import line_scope
-from ..regions.subdivision.rounding import as_exact, rounded_down, rounded_up
+from ..regions.subdivision.scope import EMPTY_DOMAIN
 from .arguments import read_problem, read_rates
 from .certified import Certified
 from .points import NamedPoint
@@ -146,7 +146,7 @@ def _greatest(problem: Problem, digits: object, budget: object) -> WorstCase:
         if theorem and climb.point:
             return WorstCase(problem, Exact(0), Exact(0), climb.point, places, theorem)
     if climb.high == -inf:
-        raise InputError("assume: no values of the symbols meet all the conditions")
+        raise InputError(EMPTY_DOMAIN)
     if not climb.converged and line_scope.applies(problem) and problem.horizon <= line_scope.longest(problem):
         return _along_the_line(problem, climb, places)
     if climb.point is None:

@@ -18,7 +18,7 @@ from flint import fmpq_poly
 from ..base.errors import InputError
 from ..model.bandit import Bandit
 from ..model.best_arm import BestArms
-from ..model.condition import RELATIONS
+from ..model.condition import ALLOWED
 from ..model.feature import Feature
 from ..model.leader import Leader
 from ..model.model import Counts
@@ -115,9 +115,9 @@ class Line:
 
 def _domain(problem: Problem, ring: LineRing) -> Steps[bool]:
     """Whether each real value of the symbol meets the problem's conditions."""
-    tests = [RELATIONS[condition.relation] for condition in problem.domain]
+    allowed = [ALLOWED[condition.relation] for condition in problem.domain]
     rows = cut_by(ring(condition.expression) for condition in problem.domain)
-    return rows.map(lambda row: all(test(sign, 0) for test, sign in zip(tests, row, strict=True))).joined()
+    return rows.map(lambda row: all(sign in own for own, sign in zip(allowed, row, strict=True))).joined()
 
 
 class _Part:

@@ -13,7 +13,7 @@ from flint import fmpq_poly
 from .algebraic import Point, roots, sign_at, vanishes_at, window
 from .descartes import constant_sign
 from .samples import inside
-from .span import LINE, Cut, Span, after, before
+from .span import LINE, Cut, after, before
 from .steps import Steps, together
 
 Piecewise: TypeAlias = Steps[fmpq_poly]
@@ -54,14 +54,13 @@ def signs(function: Piecewise) -> Steps[int]:
     return Steps.chain(_signs(polynomial, start, stop) for start, stop, polynomial in function.pieces())
 
 
-def cut_by(polynomials: Iterable[fmpq_poly], span: Span = LINE) -> Steps[tuple[int, ...]]:
-    """A span cut at the roots of some polynomials, with the sign of each on every point and interval.
+def cut_by(polynomials: Iterable[fmpq_poly]) -> Steps[tuple[int, ...]]:
+    """The line cut at the roots of some polynomials, with the sign of each on every point and interval.
 
-    >>> from .span import UNIT
-    >>> cut_by([fmpq_poly([-1, 0, 2]), fmpq_poly([0, 1])], UNIT).values
-    [(-1, 0), (-1, 1), (0, 1), (1, 1)]
+    >>> cut_by([fmpq_poly([-1, 0, 2]), fmpq_poly([0, 1])]).values
+    [(1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1)]
     """
-    return together((_signs(polynomial, span.start, span.stop) for polynomial in polynomials), span)
+    return together((_signs(polynomial, LINE.start, LINE.stop) for polynomial in polynomials), LINE)
 
 
 def _greater(first: fmpq_poly, second: fmpq_poly, start: Cut, stop: Cut) -> Piecewise:

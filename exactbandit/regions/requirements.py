@@ -29,7 +29,7 @@ def each_pull(model: Model) -> list[list[Scalar]]:
     if isinstance(model, BetaBandit):
         return [[a, b] for a, b, _ in model.urns]
     assert isinstance(model, Bandit)
-    return [[p for row in model.hypotheses for law in row for p in law]]
+    return [model.law_parameters()]
 
 
 def parameters(*models: Model) -> list[Scalar]:

@@ -11,7 +11,7 @@ from sympy import S, oo
 from exactbandit.laws.assumed import Assumed
 from exactbandit.laws.shape import UNKNOWN
 from exactbandit.laws.shape_reader import shape_of
-from exactbandit.model.condition import RELATIONS, Condition
+from exactbandit.model.condition import ALLOWED, Condition
 from exactbandit.model.real_utility import X, formula_of
 from exactbandit.model.utilities import read_utility
 
@@ -108,8 +108,8 @@ def test_no_sign_that_occurs_is_ruled_out():
     draw, parts, narrowed = random.Random(1), [a, b, c, a * b, a - b, b - c, a + c - 1, a**2 - b, a * (b - c)], 0
     grid = [dict(zip((a, b, c), map(S, point), strict=True)) for point in product((-2, -1, 0, 1, 3), repeat=3)]
     for _ in range(25):
-        conditions = [Condition(draw.choice(parts).expand(), draw.choice(list(RELATIONS))) for _ in range(3)]
-        inside = [p for p in grid if all(RELATIONS[relation](e.xreplace(p), 0) for e, relation in conditions)]
+        conditions = [Condition(draw.choice(parts).expand(), draw.choice(list(ALLOWED))) for _ in range(3)]
+        inside = [p for p in grid if all(sympy.Rel(e.xreplace(p), 0, relation) for e, relation in conditions)]
         if not inside:
             continue
         domain = Assumed(conditions)

@@ -80,10 +80,11 @@ def test_between_unbounded_ends():
 
 @given(st.lists(polynomials, max_size=3), spans)
 def test_cut_by_gives_every_sign(functions, span):
-    cutting = cut_by(functions, span)
+    cutting = cut_by(functions).within(span.start, span.stop)
     assert cutting.span == span and all(a < b for a, b in pairwise(cutting.cuts))
     for x in probes(span, *functions):
         assert cutting.at(x) == tuple(sign_at(function, x) for function in functions)
+        assert cutting.at(x) == tuple(signs(Steps.constant(span, function)).at(x) for function in functions)
 
 
 @given(st.lists(polynomials, min_size=4, max_size=4), spans)
@@ -104,7 +105,7 @@ def test_maxima_sums_and_leaders(functions, span):
 
 
 def test_a_set_keeps_its_ends_and_lone_points():
-    holds = cut_by([-((2 * T**2 - 1) ** 2) * (T - fmpq(1, 2))], UNIT).map(lambda row: row[0] >= 0)
+    holds = signs(Steps.constant(UNIT, -((2 * T**2 - 1) ** 2) * (T - fmpq(1, 2)))).map(lambda sign: sign >= 0)
     assert holds.where() == [Span(0, F(1, 2), True, True), Span(ROOT, ROOT, True, True)]
     assert sympy.Union(*map(Span.as_set, holds.where())) == sympy.Interval(0, F(1, 2)) | sympy.FiniteSet(
         sympy.sqrt(2) / 2

@@ -9,7 +9,7 @@ from problems import EVEN
 
 import exactbandit as eb
 from exactbandit.proving import by_search, subdivided_claim
-from exactbandit.regions.subdivision.rounding import decimal_above
+from exactbandit.proving.subdivided_claim import three_digits_above
 
 RATES = [["a", "b"], ["c", "d"]]
 
@@ -97,7 +97,7 @@ def test_an_undecided_claim_says_what_was_established():
 
 
 def test_bounds_are_rounded_up():
-    assert [decimal_above(F(x)) for x in ("1/3", "1000", "1001", "1/1000")] == [F("0.334"), 1000, 1010, F(1, 1000)]
+    assert [F(three_digits_above(F(x))) for x in ("1/3", 1000, 1001, "1e-3")] == [F("0.334"), 1000, 1010, F("1e-3")]
 
 
 def test_shards_give_one_certificate_wherever_they_run_and_resume(monkeypatch, tmp_path):

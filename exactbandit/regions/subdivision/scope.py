@@ -21,6 +21,8 @@ from ...rational.solved import is_own_optimum
 from ..multivariate import is_polynomial, polynomial_terms
 from ..requirements import KNOWS, cannot_follow, each_pull, offender, prior, shortened, worths
 
+EMPTY_DOMAIN = "assume: no values of the symbols meet all the conditions"
+
 
 def is_blind(problem: Problem) -> bool:
     """Whether the strategy's choices are to be followed once, for all the points of the domain."""

@@ -6,7 +6,6 @@ times multinomials, which changes no sign and no coefficient-wise maximum.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate, pairwise, product
 from math import prod
@@ -15,6 +14,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ...rational.layout import splits
 from .simplices import Cut, Weights
 
 Degrees: TypeAlias = tuple[int, ...]
@@ -64,7 +64,7 @@ class Monomials:
 
     def __init__(self, slots: Slots, degrees: Degrees) -> None:
         self._slots = slots
-        parts = [list(_compositions(degree, size)) for degree, size in zip(degrees, slots.sizes, strict=True)]
+        parts = [list(splits(degree, size)) for degree, size in zip(degrees, slots.sizes, strict=True)]
         self.exponents: Indices = np.array([sum(rows, ()) for rows in product(*parts)], dtype=np.intp)
         self.places: Indices = self.exponents @ np.concatenate(slots.strides)
         self._by_place = np.zeros(slots.count, dtype=np.intp)
@@ -103,12 +103,3 @@ def slots_for(sizes: tuple[int, ...], top: Degrees) -> Slots:
 
 def slot_count(sizes: tuple[int, ...], top: Degrees) -> int:
     return prod((degree + 1) ** (size - 1) for size, degree in zip(sizes, top, strict=True))
-
-
-def _compositions(total: int, parts: int) -> Iterator[tuple[int, ...]]:
-    if parts == 1:
-        yield (total,)
-        return
-    for first in range(total + 1):
-        for rest in _compositions(total - first, parts - 1):
-            yield (first, *rest)
