@@ -1,4 +1,4 @@
-"""The reference matches the package, and every link in the docs and notebooks leads somewhere."""
+"""The reference matches the package, and every link or file name in the docs, notebooks and source leads somewhere."""
 
 import inspect
 import json
@@ -56,3 +56,16 @@ def test_links_resolve(page):
         if not target.exists() or (anchor and anchor not in anchors(target)):
             broken.append(link)
     assert not broken
+
+
+def test_the_files_that_pages_and_comments_name_exist():
+    folders = "exactbandit", "proofs", "benchmarks"
+    sources = [path for folder in folders for path in (ROOT / folder).rglob("*.py")]
+    files = [f"/{path.relative_to(ROOT).as_posix()}" for path in [*sources, *PAGES, *ROOT.glob("tests/**/*.py")]]
+    named = {
+        (page.name, name)
+        for page in [*sources, *PAGES]
+        for name in re.findall(r"\w[\w/-]*\.(?:py|md)\b", prose(page) if page in PAGES else page.read_text("utf-8"))
+    }
+    assert len(named) > 100
+    assert [(page, name) for page, name in named if not any(file.endswith(f"/{name}") for file in files)] == []
