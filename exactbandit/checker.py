@@ -641,7 +641,6 @@ class Trees:
         def tree(landings: Sequence[Landing], on_odd: bool, odd: int) -> int:
             return trees[on_odd, after(landings[win], odd), after(landings[loss], odd)]
 
-        self.of_plays = picker([tree(level[-1][cell], odd == 0, odd) for cell, odd in plays])
         self.contests = [
             (
                 picker([tree(landings, True, i) for landings in contest.values()]),
@@ -650,6 +649,7 @@ class Trees:
             )
             for i, contest in enumerate(level[: arms - 1])
         ]
+        self.of_plays = picker([tree(level[-1][cell], odd == 0, odd) for cell, odd in plays])
         self.starts_on_odd, won, lost = zip(*trees, strict=True)
         self.after_win, self.after_loss = picker(won), picker(lost)
 
@@ -778,8 +778,7 @@ def check_races(levels: list[Trees], thresholds: Sequence[int], odd_is_high: boo
                 _, lost = plays[q - 1]
             values = tree_values(race, trees, won, lost, odd_is_high)
             obligations[p + q - 1, p] = rule_sign(race, trees, values, won, lost, odd_is_high)
-            labels = trees.of_plays(values.labels)  # the plays were numbered first, so their forms come first
-            plays[q] = race, Values(labels, values.forms[: max(labels, default=0) + 1])
+            plays[q] = race, Values(trees.of_plays(values.labels), values.forms)
     return obligations
 
 
