@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..base.interval import Interval
 from ..model.arm_names import arm_name
-from ..model.strategies import Optimal, split_opening
+from ..model.strategies import optimises_as_asked, split_opening
 from .decimals import known_digits
 from .entries import Cell, joined
 from .notes import answering, bandit_note, goal
@@ -42,7 +42,7 @@ def characteristics_table(result: OperatingCharacteristics) -> Table:
     if any(isinstance(row.mean, Interval) for row in result):
         notes.append("Fewer digits are shown where an enclosure fixes no more, and the enclosure where it fixes none.")
     rules = [split_opening(strategy)[1] for strategy in result.strategies.values()]
-    if any(isinstance(rule, Optimal) and rule.objective is None for rule in rules):
+    if any(map(optimises_as_asked, rules)):
         notes.append(("Optimal play maximises ", goal(problem), "."))
     caption = f"Operating characteristics for n = {problem.horizon}"
     return answering(problem, Table(columns, rows, caption, notes=notes))

@@ -14,7 +14,7 @@ from ..base.interval import Interval
 from ..base.numbers import Horizon, Number
 from ..model.model import Model, read_bandit
 from ..model.objectives import ObjectiveLike, read_objective
-from ..model.strategies import Optimal, StrategyLike, myopic, read_strategy, strategy_L, strategy_R
+from ..model.strategies import StrategyLike, myopic, optimises_as_asked, read_strategy, strategy_L, strategy_R
 from ..questions.all_priors import PiecewiseLinear, all_priors
 from ..questions.arguments import Strategies, read_horizon, read_problem, read_strategies, require_numbers
 from ..questions.distributions import optimal_tails, tails
@@ -97,7 +97,7 @@ def plot_tails(bandit: Model, strategies: Strategies, n: Horizon, *, best: bool 
     """
     model, horizon = require_numbers(read_problem(bandit, n, "total"), "a plot of tails").bandit, read_horizon(n)
     curves = [
-        (name, optimal_tails(model, horizon) if _best_for_each(rule) else tails(model, rule, horizon))
+        (name, optimal_tails(model, horizon) if optimises_as_asked(rule) else tails(model, rule, horizon))
         for name, rule in read_strategies(strategies).items()
     ]
     ceiling = optimal_tails(model, horizon) if best else None
@@ -113,11 +113,6 @@ def plot_tails(bandit: Model, strategies: Strategies, n: Horizon, *, best: bool 
     open_frame(ax)
     ax.legend(frameon=False, fontsize="small")
     return ax
-
-
-def _best_for_each(rule: object) -> bool:
-    """The optimal strategy with no utility of its own is optimal for each question asked."""
-    return isinstance(rule, Optimal) and rule.objective is None
 
 
 def _points(curve: Mapping[Fraction, Any] | Sequence[Any]) -> Any:

@@ -9,7 +9,7 @@ from ..base.collector import collector_paused
 from ..base.progress import progress
 from ..model.best_arm import BestArms
 from ..model.problem import Problem
-from ..model.strategies import Optimal, optimal, split_opening
+from ..model.strategies import optimal, optimises_as_asked, split_opening
 from ..rational.forward import reaches
 from .algebra import total
 from .domain import Domain
@@ -23,7 +23,7 @@ def applies(problem: Problem) -> bool:
     _, rule = split_opening(problem.strategy)
     if not rule.reads_posterior:
         return True
-    if isinstance(rule, Optimal) and rule.objective is None:
+    if optimises_as_asked(rule):
         own = replace(problem, strategy=optimal, truth=None)
         return own.rational and not own.symbols
     return problem.bandit.rational and not rule.symbols

@@ -40,10 +40,7 @@ class Chamber:
         if isinstance(high, Fraction) or isinstance(low, Fraction):
             self._off_corner = compared(ONE, ">", plain(high - low))
         else:
-            self._off_corner = OffCorner(*self._sorted_rates(frame.order), frame.both_orders)
-
-    def _sorted_rates(self, order: int) -> tuple[Scalar, Scalar]:
-        return (self.frame.alpha, self.frame.beta) if order > 0 else (self.frame.beta, self.frame.alpha)
+            self._off_corner = OffCorner(*frame.sorted_rates(frame.order), frame.both_orders)
 
     def _known(self, place: int) -> bool:
         weight = self.weights[place]
@@ -99,7 +96,7 @@ class Chamber:
         """The clauses of the corner, where one rate is 1 and the other 0."""
         orders = (1, -1) if self.frame.both_orders else (self.frame.order,)
         clauses = []
-        for high, low in map(self._sorted_rates, orders):
+        for high, low in map(self.frame.sorted_rates, orders):
             ends = [compared(high, "==", ONE), compared(low, "==", Fraction(0))]
             if high != self.frame.alpha:
                 ends.reverse()

@@ -17,7 +17,7 @@ from ..model.engine import Engine, able, choose
 from ..model.feature import Feature
 from ..model.leader import Leader
 from ..model.problem import Problem
-from ..model.strategies import Optimal, split_opening, strategy_L, strategy_R
+from ..model.strategies import Optimal, optimises_as_asked, split_opening, strategy_L, strategy_R
 from ..model.substitution import free_symbols
 from ..model.utility import Utility
 from ..rational.solved import is_own_optimum
@@ -152,7 +152,7 @@ def formulas(problem: Problem, utilities: Iterable[Utility]) -> list[Formula]:
     """W for each of several utilities. A strategy whose play does not depend on them is followed only once."""
     problems = [replace(problem, objective=utility, fund=Fraction(0)) for utility in utilities]
     _, rule = split_opening(problem.strategy)
-    if (isinstance(rule, Optimal) and rule.objective is None) or _engine(problems[0]) is not WALK:
+    if optimises_as_asked(rule) or _engine(problems[0]) is not WALK:
         return [formula(own) for own in problems]
     walk, where = by_walk.Walk(problem), domain_of(problems[0])
     return [_formula(Built(walk.value(own, where)), where, Asked("W", own)) for own in problems]

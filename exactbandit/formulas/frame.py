@@ -28,6 +28,10 @@ class Frame:
         """Whether it is a loss that raises the index."""
         return self.sense != self.order
 
+    def sorted_rates(self, order: int) -> tuple[Scalar, Scalar]:
+        """The greater of alpha and beta and then the lesser, where alpha - beta has this sign."""
+        return (self.alpha, self.beta) if order > 0 else (self.beta, self.alpha)
+
     @cached_property
     def rates(self) -> tuple[Scalar, Scalar]:
         """The high and the low chance that a pull raises the index."""

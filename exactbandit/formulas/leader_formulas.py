@@ -65,7 +65,7 @@ class Leading:
         """Those that are not plainly empty, each with its arms from the leader down."""
         frames, arms = self.frames(), range(len(self.weights))
         for frame in frames:
-            high, low = (self.alpha, self.beta) if frame.order > 0 else (self.beta, self.alpha)
+            high, low = frame.sorted_rates(frame.order)
             side = len(frames) == 1 or compared(high, ">=", low)
             ranked = [sorted(arms, key=lambda arm: -frame.sense * self.weights[arm])] if self.numeric else None
             for order in ranked or map(list, permutations(arms)):

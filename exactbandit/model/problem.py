@@ -18,7 +18,7 @@ from .feature import SYMBOLS, Feature
 from .model import Counts, Model, Ring
 from .objective import Objective
 from .objectives import Discounted
-from .strategies import Optimal, optimal, split_opening
+from .strategies import optimal, optimises_as_asked, split_opening
 from .strategy import Strategy
 from .substitution import Values, broken_assumption, free_symbols, read_values, renamed, substitute
 from .totals import possible_totals
@@ -77,7 +77,7 @@ class Problem:
     @property
     def asks_for_optimum(self) -> bool:
         """Whether W is V by definition."""
-        return isinstance(self.strategy, Optimal) and self.strategy.objective is None and self.truth is None
+        return optimises_as_asked(self.strategy) and self.truth is None
 
     @cached_property
     def features(self) -> Feature:

@@ -104,6 +104,11 @@ class Optimal(TieBreaking):
         return self if self.objective is None else Optimal(self.objective.subs(values), self.ties)
 
 
+def optimises_as_asked(rule: Strategy) -> bool:
+    """Whether it is the optimal strategy with no objective of its own, which plays differently in each question."""
+    return isinstance(rule, Optimal) and rule.objective is None
+
+
 def read_strategy(strategy: object) -> Strategy:
     """A strategy from itself, a function of the state, or a name such as "myopic" or "gittins:9/10".
 

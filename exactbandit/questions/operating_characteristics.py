@@ -16,7 +16,7 @@ from ..model.bandit import Bandit
 from ..model.model import Model
 from ..model.objectives import ObjectiveLike
 from ..model.problem import Problem
-from ..model.strategies import Optimal, split_opening
+from ..model.strategies import Optimal, optimises_as_asked, split_opening
 from ..model.strategy import Strategy
 from ..model.utilities import total
 from ..rational.bounds import characteristic_intervals
@@ -102,7 +102,7 @@ def operating_characteristics(
         own = require_numbers(played_by(problem, strategy), question)
         if isinstance(rule := split_opening(strategy)[1], Optimal):
             require_exact_goal(rule.goal(problem.objective), problem.bandit)
-        if not isinstance(rule, Optimal) or rule.objective is not None:
+        if not optimises_as_asked(rule):
             own = replace(own, objective=total)
         columns[name] = _figures(own, truths, places)
     rows = [

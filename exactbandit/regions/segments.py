@@ -25,6 +25,7 @@ from ..model.model import Counts, advance
 from ..model.problem import Problem
 from ..model.strategies import Optimal, optimal, split_opening
 from ..model.strategy import Choice
+from ..rational.capacity import bits_per_pull
 from ..rational.coding import Coding
 from ..rational.forward import ignores_parameters
 from ..rational.induction import Induction
@@ -68,7 +69,7 @@ def has_plan_cuts(problem: Problem) -> bool:
 def longest(problem: Problem) -> int:
     """A state counts for more once its weight is long."""
     bandit = _even(problem)
-    growth = bandit.scale(0, 1).bit_length()
+    growth = bits_per_pull(bandit)
     states = accumulate(Layout(bandit, symmetric=False).census(min(problem.horizon, MAX_INDUCTION_HORIZON)))
     costs = [min(count, 2 * MAX_PRIOR_LINE_STATES) * max(1, t * growth / 500) ** 1.5 for t, count in enumerate(states)]
     return bisect_right(costs, MAX_PRIOR_LINE_STATES) - 1

@@ -8,7 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-DISTRIBUTIONS = {"flint": "python-flint", "lazy_loader": "lazy-loader", "distributed": "dask", "llvmlite": "numba"}
+DISTRIBUTIONS = {"flint": "python-flint", "lazy_loader": "lazy-loader", "distributed": "dask"}
 
 
 def test_every_import_is_declared():

@@ -15,7 +15,6 @@ from ...base.numerators import to_fraction
 from ...base.symbols import Scalar
 from ...model.bandit import Bandit
 from ...model.best_arm import BestArms
-from ...model.beta_bandit import BetaBandit
 from ...model.leader import Leader
 from ...model.model import Counts, advance
 from ...model.objectives import AboutTheBestArm
@@ -84,8 +83,7 @@ class Game:
     @property
     def shapes(self) -> list[set[int]]:
         """The symbols of each Beta arm. Its mean has no limit where both parameters go to 0, or both to infinity."""
-        bandit, symbols = self.problem.world, self.problem.symbols
-        pairs = bandit.shapes if isinstance(bandit, BetaBandit) else []
+        pairs, symbols = self.problem.world.shapes, self.problem.symbols
         return [{symbols.index(symbol) for symbol in own} for own in map(free_symbols, pairs) if own]
 
     def _constraints(self, inequalities: Sequence[Inequality]) -> list[Constraint]:
