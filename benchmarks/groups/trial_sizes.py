@@ -60,7 +60,7 @@ def strategies(draw, folder):
     )
     for title, question, small, large in [
         ("W, play-the-winner", "eb.value(uniform, eb.play_the_winner, {}, eb.total", 150, 500),
-        ("W, a rule in Python", "eb.value(uniform, margin, {}, eb.total", 40, 80),
+        ("W, a rule in Python", "eb.value(uniform, margin, {}, eb.total", 40, 60),
         ("W, Thompson on three arms", "eb.value(three, eb.thompson, {}, eb.total", 12, 35),
         ("W, UCB on five arms", "eb.value(five, eb.ucb, {}, eb.total", 25, 45),
         ("V, five arms", "eb.optimal_value(five, {}, eb.total", 14, 22),

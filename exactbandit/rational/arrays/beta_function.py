@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from flint import arb
 
-from ...base.flint_numbers import to_flint
+from ...base.flint_numbers import to_ball
 from ...base.numerators import clear_denominators
 from .numbering import Array
 from .wide import Wide
@@ -27,12 +27,8 @@ class Moments:
         return self.won[wins] * self.lost[losses] / self.size[wins + losses]
 
 
-def ball(x: Fraction) -> arb:
-    return arb(to_flint(x))
-
-
 def log_beta(a: Fraction, b: Fraction) -> arb:
-    return ball(a).lgamma() + ball(b).lgamma() - ball(a + b).lgamma()
+    return to_ball(a).lgamma() + to_ball(b).lgamma() - to_ball(a + b).lgamma()
 
 
 def from_balls(balls: Iterable[arb]) -> Wide:

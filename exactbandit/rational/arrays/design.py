@@ -13,6 +13,7 @@ from ...base.errors import UndecidedError, within_limit
 from ...model.beta_bandit import BetaBandit
 from ...model.model import Counts, advance
 from ...model.problem import Problem
+from ...model.strategy import greatest_arms
 from ..array_costs import longest_exact_design
 from ..coding import TOO_CLOSE, Coding, codings
 from ..induction import Induction
@@ -111,7 +112,7 @@ class FloatDesign:
             masks = self.marks.load(states)
             close = close_calls(states, reached, masks, self.labels)
             if not close.any() or all(map(self._solves_alone, states.counts(close))):
-                return settled(states, close, masks, self._best_arms)
+                return settled(states, close, masks, lambda counts: greatest_arms(self._by_arm(counts)))
         return self._whole(states, reached)
 
     @cached_property
@@ -123,10 +124,6 @@ class FloatDesign:
         if self.problem.horizon - sum(map(sum, counts)) > NEAR_THE_END:
             return False
         return self._entry.cache_info().currsize <= FEW_STATES and self._entry(counts) is not None
-
-    def _best_arms(self, counts: Counts) -> list[int]:
-        by_arm = self._by_arm(counts)
-        return [arm for arm, entry in enumerate(by_arm) if entry == max(by_arm)]
 
     def _by_arm(self, counts: Counts) -> list[int]:
         """The entry under each arm, or no entries if the coding leaves any of them in doubt."""

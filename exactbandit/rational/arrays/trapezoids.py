@@ -15,10 +15,11 @@ import numpy
 from flint import arb
 
 from ...base.enclosures import precision
+from ...base.flint_numbers import to_ball
 from ...base.progress import progress
 from ...model.beta_bandit import BetaBandit
 from ..grid import grid_for
-from .beta_function import BITS, Moments, ball, from_balls, log_beta
+from .beta_function import BITS, Moments, from_balls, log_beta
 from .blocks import Blocks
 from .numbering import Array
 from .state_sets import StateSet
@@ -58,11 +59,11 @@ class Trapezoids:
         if bar == 1:
             return numpy.zeros((rows, self.grid.size)), numpy.ones((rows, self.grid.size)), numpy.ones(rows)
         with precision(4 * BITS):
-            odds = [ball(k * step).exp() for k in range(first, last + 1)]
-            rates = [((ball(bar) + e) / (1 + e), ball(1 - bar) / (1 + e)) for e in odds]
-            widths = from_balls(ball(step) * e / (ball(bar) + e) for e in odds).floats()
+            odds = [to_ball(k * step).exp() for k in range(first, last + 1)]
+            rates = [((to_ball(bar) + e) / (1 + e), to_ball(1 - bar) / (1 + e)) for e in odds]
+            widths = from_balls(to_ball(step) * e / (to_ball(bar) + e) for e in odds).floats()
             heights, below = self._at(a, b, rates)
-            below_bar = self._at(a, b, [(ball(bar), ball(1 - bar))])[1][:, 0] if bar else numpy.zeros(rows)
+            below_bar = self._at(a, b, [(to_ball(bar), to_ball(1 - bar))])[1][:, 0] if bar else numpy.zeros(rows)
         heights *= widths
         for table in heights, below:
             table[table < LEAST_ENTRY] = 0
@@ -74,7 +75,7 @@ class Trapezoids:
         That chance gains height / a with one win fewer, and height / b with one more loss.
         """
         n, moments, constant = self.numbering.n, Moments(a, b, self.numbering.n), log_beta(a, b)
-        start = from_balls((ball(a) * x.log() + ball(b) * y.log() - constant).exp() for x, y in rates)
+        start = from_balls((to_ball(a) * x.log() + to_ball(b) * y.log() - constant).exp() for x, y in rates)
         won, lost = (_powers(from_balls(column), n) for column in zip(*rates, strict=True))
         heights = numpy.empty((len(self.numbering.counts), len(rates)))
         for pulls in range(n + 1):
@@ -111,7 +112,7 @@ def _chance_below(a: Fraction, b: Fraction, x: arb, y: arb) -> arb:
 
 def _series(a: Fraction, b: Fraction, x: arb, y: arb) -> Iterator[arb]:
     """The terms of that chance, which are positive, until the rest is below 2^-101."""
-    p, q = ball(a), ball(b)
+    p, q = to_ball(a), to_ball(b)
     term = (p * x.log() + q * y.log() - log_beta(a, b)).exp() / p
     for k in count():
         # The ratio of two terms moves steadily towards x.
