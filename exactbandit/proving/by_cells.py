@@ -24,7 +24,8 @@ from ..model.objectives import BestArmPulls, Discounted
 from ..model.problem import Problem
 from ..model.strategies import split_opening
 from ..model.utilities import total
-from .cell_shards import Shard, prove_shard, ranges, seconds, shard_bytes
+from ..regions.multivariate import is_polynomial
+from .cell_shards import Shard, effort, prove_shard, ranges, shard_bytes
 from .claim import Claim
 from .headers import Header, first_header
 from .method import Method
@@ -36,8 +37,8 @@ from .rising import about_thresholds, from_thresholds
 from .shards import run_shards
 from .verdicts import uncertified
 
-REPLAYED_SECONDS = Fraction(1, 16)
-"""A proof that takes no longer than this is replayed before it returns. Checking takes a few times as long."""
+REPLAYED_EFFORT = Fraction(1, 16)
+"""A proof that is no more work than this is replayed before it returns."""
 
 
 def restated(claim: Claim) -> Claim | None:
@@ -67,8 +68,7 @@ def _signs(value: Scalar, problem: Problem) -> set[int]:
 def _with_implied_order(bandit: Feldman, problem: Problem) -> Feldman:
     """The bandit, with the order of its rates stated if the domain implies one, as it does for p and p^2."""
     difference = to_sympy(bandit.alpha - bandit.beta).expand()
-    polynomial = difference.is_polynomial() and all(c.is_Rational for c in difference.as_poly(*bandit.symbols).coeffs())
-    if not polynomial or len(sides := _signs(difference, problem)) == 2:
+    if not is_polynomial(difference, bandit.symbols) or len(sides := _signs(difference, problem)) == 2:
         return bandit
     order = Condition(-difference if -1 in sides else difference)
     return Feldman(bandit.alpha, bandit.beta, bandit.prior, bandit.arms, [*bandit.conditions, order])
@@ -132,7 +132,7 @@ def _decide(claim: Claim, resources: Resources) -> Proof:
         too_long = f"the utility's values have more than the {checker.MAX_UTILITY_BITS} bits that the checker allows"
         return uncertified(claim, "enumeration of cells", too_long if first_header(plain, "cells") else None)
     packed = b"".join([pack(header), *(outcome.packed for outcome in outcomes)])
-    if seconds(bandit.arms, horizon) <= REPLAYED_SECONDS:
+    if effort(bandit.arms, horizon) <= REPLAYED_EFFORT:
         proof = replayed(packed)
     else:
         findings = [

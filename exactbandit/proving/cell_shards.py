@@ -6,12 +6,11 @@ from itertools import pairwise
 
 from ..base.collector import collector_paused
 from ..base.limits import MAX_PROOF_BY_CELLS
+from ..cells.cone import Ratios
 from .outcome import Outcome, pack
 
-Ratios = tuple[tuple[int, int], ...]
-
 GROWTH = {2: (22, 6), 3: (9, 7), 4: (6, 9), 5: (5, 11), 6: (4, 8), 7: (3, 6), 8: (3, 8)}
-"""By the number of arms: a horizon that takes about a second, and the power by which the time grows. They set the
+"""By the number of arms: the longest horizon with one shard, and the power by which the work grows. They set the
 cuts, so a change here changes the hashes of certificates."""
 
 LARGEST_SHARD_BYTES = 1_900_000_000  # measured for two arms, at the longest horizon
@@ -25,8 +24,8 @@ class Shard:
     ratios: Ratios
 
 
-def seconds(arms: int, horizon: int) -> Fraction:
-    """About how long the proof takes on one core."""
+def effort(arms: int, horizon: int) -> Fraction:
+    """About how much work the proof is. A unit takes up to a second on one core."""
     unit, power = GROWTH[arms]
     return Fraction(horizon, unit) ** power
 
@@ -37,7 +36,7 @@ def shard_bytes(arms: int, horizon: int) -> int:
 
 def ranges(arms: int, horizon: int) -> list[Ratios]:
     """The ranges of a proof. They depend on the problem alone, so the certificate is the same on any machine."""
-    work = seconds(arms, horizon)
+    work = effort(arms, horizon)
     count = max(8, work * 4 // 5) if work > 1 else 1
     # Measured: the ratios below r hold about r / (r + 1/2) of the work. Simple fractions cut few cells.
     cuts = {Fraction(k, 2 * (count - k)).limit_denominator(2 * horizon + 1) for k in range(count)}
