@@ -79,6 +79,11 @@ def explores(problem: Problem) -> bool:
     return isinstance(rule, Thompson) or (isinstance(rule, EpsilonGreedy) and rule.epsilon > 0)
 
 
+def may_miss_rewards(problem: Problem) -> bool:
+    """Whether play may avoid a place where the objective is undefined. With equal payoffs every total can occur."""
+    return problem.utility is None or problem.world.rules_out or len(set(problem.bandit.payoffs)) > 1
+
+
 def fills_blocks(problem: Problem) -> bool:
     """Whether the forward pass takes whole blocks, and not lists of the states that are reached."""
     bandit, n, (_, rule) = problem.bandit, problem.horizon, split_opening(problem.strategy)

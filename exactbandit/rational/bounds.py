@@ -17,6 +17,7 @@ from ..base.symbols import Scalar
 from ..model.bandit import Bandit
 from ..model.feature import Feature
 from ..model.problem import Problem
+from ..model.totals import possible_totals
 from ..model.utilities import Tabulated
 from . import optimum, played
 from .budget import following_job
@@ -30,6 +31,7 @@ from .float_engines import (
     fastest,
     law_floats,
 )
+from .forward import possible_ends, possible_payoffs
 
 
 def around(constant: Scalar, bits: int, error: Fraction = Fraction(0)) -> Bounds:
@@ -59,11 +61,12 @@ def _spread(problem: Problem) -> int:
     if problem.objective.feature is Feature.BEST_ARM_OBJECTIVE:
         return n + 1
     if problem.utility is not None:
-        worths = list(problem.utilities.values())
+        worths = [problem.utility(problem.fund + s) for s in possible_totals(possible_payoffs(problem.world), n)]
     elif problem.objective.running:
         worths = [sum(map(abs, problem.drops)) * n * max(abs(x) for row in bandit.payoffs for x in row)]
     else:
-        worths = [problem.objective.worths(problem, counts)[0] for counts in layout_of(problem).final_counts(n)]
+        ends = filter(possible_ends(problem), layout_of(problem).final_counts(n))
+        worths = [problem.objective.worths(problem, counts)[0] for counts in ends]
     return 1 + max(abs(end) for worth in worths for end in enclose(worth, 0))
 
 

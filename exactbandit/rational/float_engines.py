@@ -6,13 +6,14 @@ They leave small jobs to the exact engines, which finish those before NumPy woul
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache, partial
 from math import inf
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeAlias, TypeVar
 
-from ..base.errors import LimitError, too_large
+from ..base.errors import InputError, LimitError, too_large
 from ..base.limits import MAX_TILED_HORIZON
 from ..base.progress import progress
 from ..kernels import feldman
@@ -26,6 +27,7 @@ from . import array_costs as costs
 from . import array_scope as scope
 from .characteristics import Bounds, Characteristics
 from .following import longest_followed
+from .forward import stays_narrow
 from .layout import count_states
 from .optimum import is_one_armed_total, is_threshold, is_two_armed_feldman, two_arms, two_beta_arms, wins_needed
 from .played import follows_the_leader
@@ -78,9 +80,16 @@ def fastest(
         return (_past_underflow(partial(engine.run, problem)) for engine in fitting)
 
     if digits <= FLOAT_DIGITS:
-        for quote in quotes():
-            if 2 * quote.error <= widest(digits):
-                return _past_underflow(quote.run)
+        try:
+            enough = next((quote for quote in quotes() if 2 * quote.error <= widest(digits)), None)
+        except InputError as fault:
+            # Floats scale the objective beforehand, and the exact pass asks for it only where play goes.
+            if not isinstance(fault, LimitError) and scope.may_miss_rewards(problem):
+                with suppress(LimitError):
+                    return exactly()
+            raise
+        if enough is not None:
+            return _past_underflow(enough.run)
     try:
         return exactly()
     except LimitError as refusal:
@@ -192,8 +201,16 @@ def _follows(problem: Problem) -> bool:
 
 def _follows_alone(problem: Problem) -> bool:
     """Feldman's leader has an exact kernel for its law, quicker at short horizons and with sure outcomes."""
-    has_kernel = follows_the_leader(problem) and problem.utility is not None
-    return not (has_kernel and (problem.horizon <= LEADER_HORIZON or problem.bandit.rules_out)) and _follows(problem)
+    if follows_the_leader(problem) and problem.utility is not None:
+        return problem.horizon > LEADER_HORIZON and not problem.bandit.rules_out and _follows(problem)
+    return _follows(problem) and not _has_few_paths(problem)
+
+
+def _has_few_paths(problem: Problem) -> bool:
+    """Sure outcomes can leave so few states that the walk is over before the tables of lists are built."""
+    if not problem.world.rules_out or problem.horizon > MAX_TILED_HORIZON:
+        return False
+    return not (scope.explores(problem) or scope.fills_blocks(problem)) and stays_narrow(problem)
 
 
 def _values(problem: Problem) -> bool:

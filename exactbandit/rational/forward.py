@@ -6,15 +6,15 @@ arms. Its probability is its reach times its weight, under the prior or under an
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
-from collections.abc import Hashable, Iterator, Mapping
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 from gmpy2 import mpq
 
 from ..base.collector import collector_paused
-from ..base.errors import within_limit
+from ..base.errors import LimitError, within_limit
 from ..base.limits import MAX_WALK_HORIZON
 from ..base.numerators import to_fraction
 from ..base.progress import progress
@@ -22,6 +22,7 @@ from ..base.symbols import Scalar
 from ..model.model import Counts, Model, NeedsNumbers, Ring, advance
 from ..model.problem import Problem
 from ..model.state import State
+from ..model.strategies import split_opening
 from .budget import Budget
 from .solved import resolve
 
@@ -30,6 +31,7 @@ Move: TypeAlias = "tuple[int, int | Scalar, list[Node | None]]"
 """An arm, the chance of pulling it, and the node after each outcome, or None if that is impossible."""
 
 _NODE_BYTES = 500  # a node with its moves, apart from the digits of its reach
+_FEW_NODES = 12
 
 
 def _rational(chance: Scalar) -> Any:
@@ -112,6 +114,41 @@ def ignores_parameters(problem: Problem) -> bool:
     except NeedsNumbers:
         return False
     return True
+
+
+def stays_narrow(problem: Problem) -> bool:
+    """Whether the strategy is in one of a few nodes at every time. If not, that mostly shows within a few pulls."""
+    try:
+        return all(len(reach) <= _FEW_NODES for _, reach in walk(problem))
+    except LimitError:
+        return False
+
+
+def possible_payoffs(world: Model) -> list[list[Fraction]]:
+    """Each arm's payoffs, without those that the world rules out."""
+    return [
+        [x for outcome, x in enumerate(row) if world.weight(advance(world.no_counts, arm, outcome))]
+        for arm, row in enumerate(world.payoffs)
+    ]
+
+
+def possible_ends(problem: Problem) -> Callable[[Counts], bool]:
+    """A test of final counts: whether the world and the strategy's opening allow them."""
+    world, opening = problem.world, split_opening(problem.strategy)[0][: problem.horizon]
+    forced = Counter(opening).items()
+    never = [
+        (arm, outcome)
+        for arm, possible in enumerate(possible_payoffs(world))
+        for outcome, x in enumerate(world.payoffs[arm])
+        if x not in possible
+    ]
+
+    def allows(counts: Counts) -> bool:
+        if any(counts[arm][outcome] for arm, outcome in never) or any(sum(counts[arm]) < k for arm, k in forced):
+            return False
+        return not world.rules_out or any(world.weights(counts))
+
+    return allows
 
 
 def total_law(reach: Mapping[Counts, Any], world: Model) -> dict[Fraction, Fraction]:

@@ -311,6 +311,41 @@ def test_the_public_calls_give_the_digits_asked_for(digits):
         assert 0 <= interval.low <= exact <= interval.high <= interval.low + F(1, 10**digits)
 
 
+def difference_of_means(state):
+    return F(state.wins[0], state.pulls[0]) - F(state.wins[1], state.pulls[1])
+
+
+@pytest.mark.parametrize("shape, n, digits", [(1, 25, 6), ("1/2", 25, 6), ("1/2", 4, 20)])
+def test_the_objective_need_not_be_defined_where_play_cannot_go(shape, n, digits):
+    value = partial(eb.value, eb.BetaBandit([(shape, shape)] * 2), n=n, digits=digits)
+    assert 0 in value(eb.Opening("XY", eb.thompson), utility=eb.Reward(difference_of_means))
+    assert 1 in value(eb.Opening("XY", eb.thompson), utility=eb.Reward(difference_of_means), rates=[1, 0])
+    assert F(1, n) in value(eb.thompson, utility=lambda x: 1 / x, rates=[1, 1])
+
+
+def test_a_reward_need_not_be_defined_where_the_strategy_does_not_go():
+    first_is_best = eb.Bandit([["1/2", "1/3"], ["3/4", "1/5"]], "1/2")
+    assert F(5, 8) in eb.value(first_is_best, eb.thompson, 30, eb.Reward(lambda s: s.total / s.pulls[0]), digits=6)
+
+
+@pytest.mark.parametrize("objective", ["log(x)", eb.Reward(lambda s: 1 / s.total)])
+def test_an_objective_that_is_undefined_where_play_goes_is_refused(objective):
+    with floats_for_small_jobs(), pytest.raises(eb.InputError, match=r"log needs|ZeroDivisionError"):
+        eb.value(eb.BetaBandit([(1, 1)] * 2), eb.thompson, 6, objective, digits=6)
+
+
+def test_floats_leave_a_few_paths_to_the_walk():
+    def in_floats(bandit, strategy, rates):
+        return float_engines._values(read_problem(bandit, 400, eb.total, 0, strategy, rates))
+
+    arms = eb.BetaBandit([(1, 1)] * 2)
+    assert not in_floats(arms, eb.myopic, [0, 1]) and 399 in eb.value(
+        arms, eb.myopic, 400, eb.total, rates=[0, 1], digits=6
+    )
+    assert in_floats(arms, eb.ucb, [0, "1/2"]) and in_floats(arms, eb.thompson, [0, 1])
+    assert in_floats(eb.Feldman("7/10", "2/5", "3/5"), eb.myopic, [0, 1])
+
+
 def test_the_callers_numpy_settings_play_no_part():
     bandit, goal = eb.Feldman("1e-30", "1/500", "1/2"), eb.at_least(12)
     arms = eb.BetaBandit([(1, 20000), (20000, 1)])

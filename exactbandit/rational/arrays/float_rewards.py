@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial, reduce
+from itertools import compress
 
 import numpy
 
@@ -19,6 +20,7 @@ from ...model.objectives import BestArmPulls, Discounted
 from ...model.problem import Problem
 from ..array_scope import rewards_at_once
 from ..characteristics import Bounds
+from ..forward import possible_ends
 from .being_best import being_best
 from .blocks import Blocks
 from .float_weights import FloatWeights
@@ -157,19 +159,21 @@ def named_arms(problem: Problem, blocks: Blocks) -> Leaders:
 
 
 class _OnStates(FloatRewards):
-    """Any objective on the final state, asked one state at a time."""
+    """Any objective on the final state, asked one state at a time, unless play cannot end there."""
 
     def __init__(self, problem: Problem, blocks: Blocks) -> None:
         super().__init__(problem, blocks)
-        exact, last = problem.rounded(BITS), blocks.layers(self.n)[-1]
-        possible = [[problem.world.weight(counts) for counts in blocks.counts(pulls)] for pulls in last]
+        exact, last, allows = problem.rounded(BITS), blocks.layers(self.n)[-1], possible_ends(problem)
+        possible = [list(map(allows, blocks.counts(pulls))) for pulls in last]
         worths = [
-            exact.reward(counts) / weight if weight else Fraction(0)
-            for pulls, weights in progress(list(zip(last, possible, strict=True)), "rewards")
-            for counts, weight in zip(blocks.counts(pulls), weights, strict=True)
+            exact.reward(counts) / problem.world.weight(counts)
+            for pulls, own in progress(list(zip(last, possible, strict=True)), "rewards")
+            for counts in compress(blocks.counts(pulls), own)
         ]
-        ends = numpy.cumsum([len(weights) for weights in possible])
-        gains = numpy.split(self._scaled(worths), ends[:-1])
+        mask = numpy.concatenate(possible)
+        scaled = numpy.zeros(len(mask))
+        scaled[mask] = self._scaled(worths)
+        gains = numpy.split(scaled, numpy.cumsum([len(own) for own in possible])[:-1])
         self.gains = {pulls: block.reshape(blocks.shape(pulls)) for pulls, block in zip(last, gains, strict=True)}
         self.slack += Fraction(self.n + 1, 2**BITS)
 
