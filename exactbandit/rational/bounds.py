@@ -100,9 +100,25 @@ def _rounded_optimal_tails(problem: Problem, bits: int) -> dict[Fraction, Bounds
     return {k: around(tail, bits) for k, tail in optimum.optimal_tails(problem).items()}
 
 
+def _clipped(ends: Bounds, least: Fraction | int, most: Fraction | int, digits: int) -> Interval:
+    """The interval of a number that is known to lie between least and most."""
+    return Interval.between(Fraction(max(ends[0], least)), Fraction(min(ends[1], most)), digits)
+
+
 def _chances(bounds: dict[Fraction, Bounds], digits: int) -> dict[Fraction, Interval]:
-    inside = {k: (max(low, Fraction(0)), min(high, Fraction(1))) for k, (low, high) in bounds.items()}
-    return {k: Interval.between(*ends, digits) for k, ends in inside.items()}
+    return {k: _clipped(ends, 0, 1, digits) for k, ends in bounds.items()}
+
+
+def _clipped_row(row: Characteristics[Bounds], truth: Bandit, n: int, digits: int) -> Characteristics[Interval]:
+    """With equal true means every arm is best, so the mean, the regret and correct selection are exact."""
+    least, most = (n * end(mean for [mean] in truth.means) for end in (min, max))
+    return Characteristics(
+        _clipped(row.mean, least, most, digits),
+        _clipped(row.variance, 0, row.variance[1], digits),
+        tuple(_clipped(pulls, 0, n, digits) for pulls in row.pulls),
+        _clipped(row.regret, 0, most - least, digits),
+        _clipped(row.correct_selection, int(len(truth.best_arms[0]) == truth.arms), 1, digits),
+    )
 
 
 def optimum_interval(problem: Problem, digits: int) -> Interval:
@@ -137,4 +153,4 @@ def characteristic_intervals(
     """The operating characteristics at each list of true rates."""
     exactly = partial(rounded_characteristics, problem, truths, Interval.bits(digits))
     rows = fastest(characteristics_floats(truths), problem, digits, exactly, following_job(problem.strategy))
-    return [row.map(lambda ends: Interval.between(ends[0], ends[1], digits)) for row in rows]
+    return [_clipped_row(row, truth, problem.horizon, digits) for row, truth in zip(rows, truths, strict=True)]

@@ -285,12 +285,9 @@ def characteristics_floats(truths: Sequence[Bandit]) -> list[FloatEngine[list[Ch
         job = AtTrueRates(problem, truths)
         return Quote(job.error, job.rows)
 
-    return [
-        Engine(
-            "forward pass on arrays",
-            _MAXIMUM,
-            lambda p: _follows(p) and scope.knows_best_arm(p),
-            partial(longest_followed, truths=len(truths)),
-            run,
-        )
-    ]
+    def applies(problem: Problem) -> bool:
+        if not (_follows(problem) and scope.knows_best_arm(problem)):
+            return False
+        return len(truths) != 1 or not _has_few_paths(replace(problem, truth=truths[0]))
+
+    return [Engine("forward pass on arrays", _MAXIMUM, applies, partial(longest_followed, truths=len(truths)), run)]

@@ -346,6 +346,15 @@ def test_floats_leave_a_few_paths_to_the_walk():
     assert in_floats(eb.Feldman("7/10", "2/5", "3/5"), eb.myopic, [0, 1])
 
 
+def test_characteristics_stay_within_what_is_possible():
+    with floats_for_small_jobs():
+        null, sure = eb.operating_characteristics(
+            eb.BetaBandit([(1, 1)] * 2), [eb.optimal], 8, [["1/2", "1/2"], [0, 1]], digits=6
+        )
+    assert [(x.low, x.high) for x in (null.mean, null.regret, null.correct_selection)] == [(4, 4), (0, 0), (1, 1)]
+    assert sure.variance.low == 0 and sure.correct_selection.high == 1
+
+
 def test_the_callers_numpy_settings_play_no_part():
     bandit, goal = eb.Feldman("1e-30", "1/500", "1/2"), eb.at_least(12)
     arms = eb.BetaBandit([(1, 20000), (20000, 1)])
