@@ -53,9 +53,8 @@ def growth(points, sample):
     reach = max(n for n, seconds in points["prove"].items() if seconds <= MINUTE)
     hours = sample.ours.seconds / sample.share / 3600
     return (
-        f"In a minute the proof reaches N = {reach}, and z3 N = {max(points['z3'])}. N = 64 was not "
-        f"run whole. A sample of its shards gives {hours:.1f} core-hours, with {sample.ours.megabytes / 1000:.1f} GB "
-        "for each core."
+        f"In a minute the proof reaches N = {reach}, and z3 N = {max(points['z3'])}. A sample of the shards for "
+        f"N = 64 gives {hours:.2f} core-hours in all, with {sample.ours.megabytes / 1000:.1f} GB for each core."
     )
 
 
