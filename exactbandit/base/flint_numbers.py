@@ -1,5 +1,7 @@
 """FLINT's rational numbers and balls. Importing this file loads FLINT."""
 
+from fractions import Fraction
+
 from flint import arb, fmpq
 
 from .numerators import Ratio
@@ -12,6 +14,11 @@ def to_flint(number: Ratio) -> fmpq:
 def to_ball(number: Ratio) -> arb:
     """At the precision of the moment."""
     return arb(to_flint(number))
+
+
+def log_beta(a: Fraction, b: Fraction) -> arb:
+    """The logarithm of Euler's Beta function."""
+    return to_ball(a).lgamma() + to_ball(b).lgamma() - to_ball(a + b).lgamma()
 
 
 def sign_of(number: fmpq) -> int:

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterable
 from fractions import Fraction
+from itertools import accumulate
 from math import lcm
-from typing import Protocol, SupportsInt
+from operator import mul
+from typing import Any, Protocol, SupportsInt
 
 
 class Ratio(Protocol):
@@ -37,3 +39,8 @@ def clear_denominators(numbers: Collection[Fraction]) -> tuple[list[int], int]:
 def exactly(binary: float) -> Fraction:
     """The value of a float, or of one of gmpy2's longer ones."""
     return Fraction(*map(int, binary.as_integer_ratio()))
+
+
+def rising_products(start: Any, step: Any, n: int) -> list[Any]:
+    """start (start + step) (start + 2 step) ..., with 0, 1, ..., n factors. Beta moments are quotients of these."""
+    return list(accumulate((start + step * t for t in range(n)), mul, initial=1))

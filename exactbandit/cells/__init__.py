@@ -11,7 +11,7 @@ docs/method.md has the argument. These files are its steps, in order:
    every coefficient. Start reading there.
 7. recorder.py writes the cuts down for the certificate, which checker.py replays.
 
-race_blocks.py has the form of a polynomial and its layout, and grouping.py finds equal rows for step 4.
+race_blocks.py has the form of a polynomial, and its layout in memory.
 orders.py says which orders of alpha and beta a problem allows. forced_openings.py, tail_polynomials.py, unions.py and
 cell_points.py reuse the cells for formulas, and are no part of the proof.
 """

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.collector import collector_paused
+from ..base.grouping import Indices
 from .cone import Ratios
-from .grouping import Indices
 from .one_pull import CompiledLoops, Loops
 from .partition import Partition, Pull
 from .plays import Plays, first_pull, joined, link

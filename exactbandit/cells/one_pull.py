@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..base.compiled import compiled
-from .grouping import Indices
+from ..base.grouping import Indices
 from .race_blocks import Blocks, Coefficients, row_length
 
 

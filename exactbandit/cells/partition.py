@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.grouping import Indices
 from .cone import Cone, Ratios, Wall
-from .grouping import Indices
 
 Move = tuple[tuple[int, int], ...]  # for each arm, the multiples of rho and sigma added to its index
 Order = tuple[int, ...]  # the arms, from the greatest index to the least

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .grouping import Indices, classes
+from ..base.grouping import Indices, classes
 from .partition import Pull
 
 

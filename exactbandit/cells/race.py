@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .grouping import Indices
+from ..base.grouping import Indices
 from .one_pull import Loops, advantage, first_pulls
 from .plays import Plays
 from .race_blocks import Blocks, Coefficients, unpadded, word_for

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .grouping import Indices
+from ..base.grouping import Indices
 from .partition import Partition, Pull
 
 

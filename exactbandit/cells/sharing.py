@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .grouping import Indices, classes
+from ..base.grouping import Indices, classes
 from .plays import Plays
 
 Labels = NDArray[np.int32]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..base.grouping import Indices
 from ..base.progress import progress
-from .grouping import Indices
 from .one_pull import Loops
 from .plays import Plays
 from .race import races

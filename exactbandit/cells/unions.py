@@ -8,8 +8,8 @@ from operator import or_
 import flint
 import numpy as np
 
+from ..base.grouping import Indices, classes
 from .cone import Cone, Ray, Wall, heights, opposite
-from .grouping import Indices, classes
 
 
 class Unions:

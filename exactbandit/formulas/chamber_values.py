@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..base.errors import LimitError
+from ..base.grouping import Indices, classes
 from ..base.limits import MAX_LEADER_COEFFICIENTS
 from ..base.memory import fits
 from ..base.progress import progress
 from ..base.symbols import Scalar
 from ..cells.forced_openings import Openings, leading_play, opened
-from ..cells.grouping import Indices, classes
 from ..cells.partition import Partition, Pull
 from ..cells.plays import first_pull, link
 from ..cells.tail_polynomials import Tails, last_tails

@@ -11,7 +11,6 @@ import flint
 from ..base.errors import LimitError
 from ..base.limits import MAX_BEST_ARM_CASES
 from ..base.symbols import Scalar
-from ..model.bandit import Bandit
 from ..model.best_arm import BestArms
 from ..model.feature import Feature
 from ..model.model import Counts
@@ -78,11 +77,11 @@ class Terms:
 
     def _best_arms(self) -> Sequence[tuple[BestArms | None, Clause]]:
         """The ways in which the means may be ordered, if the objective asks. Where they are equal, both are best."""
-        world, walls = self.problem.world, Walls(self.signs.ring)
-        if Feature.BEST_ARM_OBJECTIVE not in self.problem.features or not isinstance(world, Bandit):
+        rows, walls = self.problem.ranked_means, Walls(self.signs.ring)
+        if not rows:
             return [(None, ())]
         found: list[tuple[tuple[Sequence[int], ...], Clause]] = [((), ())]
-        for means in zip(*world.means, strict=True):
+        for means in rows:
             found = [
                 ((*best, arms), both)
                 for (best, tests), (arms, more) in product(found, self._ways_to_lead(means))

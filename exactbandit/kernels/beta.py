@@ -9,6 +9,7 @@ from itertools import pairwise
 from gmpy2 import gcd, mpz
 
 from ..base.errors import within_limit
+from ..base.numerators import rising_products
 from .costs import ANY_HORIZON, longest_horizon
 from .counts import Table, bellman_maximum, maximum_cost, utility_bits
 from .packing import Lanes, gmp_numerators
@@ -50,12 +51,7 @@ def moment_bits(prior: tuple[Fraction, Fraction]) -> int:
 def last_moments(prior: tuple[Fraction, Fraction], n: int) -> tuple[list[mpz], mpz]:
     """E p^i (1 - p)^(n - i) for p ~ Beta(*prior), as numerators [i] and their denominator."""
     (a, b), d = gmp_numerators(prior)
-    won, lost = [mpz(1)], [mpz(1)]
-    unit = mpz(1)
-    for t in range(n):
-        won.append(won[t] * (a + t * d))
-        lost.append(lost[t] * (b + t * d))
-        unit *= a + b + t * d
+    won, lost, unit = rising_products(a, d, n), rising_products(b, d, n), rising_products(a + b, d, n)[-1]
     last = [p * q for p, q in zip(won, reversed(lost), strict=True)]
     common = gcd(unit, *last)
     return [moment // common for moment in last], unit // common

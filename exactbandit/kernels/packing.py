@@ -16,6 +16,11 @@ def gmp_numerators(numbers: Sequence[Fraction]) -> tuple[list[mpz], mpz]:
     return list(map(mpz, whole)), mpz(unit)
 
 
+def under_signs(row: mpz, signs: mpz, width: int) -> mpz:
+    """The lanes of the row whose top bit is among `signs`, without that bit. The other lanes become 0."""
+    return row & (signs - (signs >> (width - 1)))
+
+
 class Lanes:
     """Arithmetic on rows of integers from 0 to `bound`. The first of a row is in the lowest bits.
 
@@ -46,5 +51,4 @@ class Lanes:
     def maximum(self, x: mpz, y: mpz, guards: mpz) -> mpz:
         """The row x, with the greater of x and y in each guarded lane."""
         gain = y + guards - x
-        signs = gain & guards
-        return x + (gain & (signs - (signs >> (self.width - 1))))
+        return x + under_signs(gain, gain & guards, self.width)

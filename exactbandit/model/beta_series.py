@@ -18,7 +18,7 @@ from flint import arb, arb_poly
 from ..base import limits
 from ..base.enclosures import precision, whole_ends
 from ..base.errors import within_limit
-from ..base.flint_numbers import to_ball
+from ..base.flint_numbers import log_beta, to_ball
 from ..base.progress import progress
 from .thompson_chances import Shape
 
@@ -101,7 +101,7 @@ class _Part:
     def _density(self, arm: int) -> arb:
         """z^a (1 - z)^b / B(a, b). The density times dx is this times u^a w^(b - 1) du / (u (1 - z))."""
         a, b = map(to_ball, self.shapes[arm])
-        return (a * self.z.log() + b * (1 - self.z).log() + (a + b).lgamma() - a.lgamma() - b.lgamma()).exp()
+        return (a * self.z.log() + b * (1 - self.z).log() - log_beta(*self.shapes[arm])).exp()
 
     def _factor(self, arm: int) -> Series:
         """The chance that this arm's rate is below the leader's, over w^b."""

@@ -75,6 +75,13 @@ class Problem:
         return [self.objective.drop(time, self.horizon) for time in range(self.horizon + 1)]
 
     @property
+    def ranked_means(self) -> list[tuple[Scalar, ...]]:
+        """For each hypothesis the means of the arms, if the objective turns on which is greatest. Otherwise none."""
+        if Feature.BEST_ARM_OBJECTIVE in self.features and isinstance(self.world, Bandit):
+            return list(zip(*self.world.means, strict=True))
+        return []
+
+    @property
     def asks_for_optimum(self) -> bool:
         """Whether W is V by definition."""
         return optimises_as_asked(self.strategy) and self.truth is None

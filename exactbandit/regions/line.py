@@ -16,10 +16,8 @@ from typing import TypeVar
 from flint import fmpq_poly
 
 from ..base.errors import InputError
-from ..model.bandit import Bandit
 from ..model.best_arm import BestArms
 from ..model.condition import ALLOWED
-from ..model.feature import Feature
 from ..model.leader import Leader
 from ..model.model import Counts
 from ..model.problem import Problem
@@ -106,10 +104,9 @@ class Line:
 
     def _best_arms(self, problem: Problem) -> Steps[tuple[tuple[int, ...], ...]] | Steps[None]:
         """Which arms are best under each hypothesis, if the objective asks. At a crossing both are."""
-        world = problem.world
-        if Feature.BEST_ARM_OBJECTIVE not in problem.features or not isinstance(world, Bandit):
+        rows = problem.ranked_means
+        if not rows:
             return Steps.constant(self.span, None)
-        rows = zip(*world.means, strict=True)
         return together((leaders([Steps.constant(self.span, self.ring(m)) for m in row]) for row in rows), self.span)
 
 

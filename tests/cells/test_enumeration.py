@@ -11,10 +11,10 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
+from exactbandit.base.grouping import classes
 from exactbandit.base.limits import MAX_PROOF_BY_CELLS
 from exactbandit.cells import enumeration
 from exactbandit.cells.enumeration import Enumeration
-from exactbandit.cells.grouping import classes
 from exactbandit.cells.race_blocks import monomials, unpadded, word_for
 from exactbandit.cells.sharing import Classes
 from exactbandit.formulas.written_obligations import written_obligations

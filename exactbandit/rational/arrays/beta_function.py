@@ -1,4 +1,4 @@
-"""Euler's Beta function, and its quotients, in floats of any exponent."""
+"""Quotients of Euler's Beta function, in floats of any exponent."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from fractions import Fraction
 
 from flint import arb
 
-from ...base.flint_numbers import to_ball
 from ...base.numerators import clear_denominators
 from .numbering import Array
 from .wide import Wide
@@ -25,10 +24,6 @@ class Moments:
 
     def __call__(self, wins: int | Array, losses: int | Array) -> Wide:
         return self.won[wins] * self.lost[losses] / self.size[wins + losses]
-
-
-def log_beta(a: Fraction, b: Fraction) -> arb:
-    return to_ball(a).lgamma() + to_ball(b).lgamma() - to_ball(a + b).lgamma()
 
 
 def from_balls(balls: Iterable[arb]) -> Wide:

@@ -10,6 +10,7 @@ from typing import TypeAlias
 import numpy
 from gmpy2 import mpq
 
+from ...base.grouping import classes
 from ...model.bandit import Bandit
 from ...model.model import Counts
 from ..array_scope import MANY_HYPOTHESES
@@ -17,7 +18,7 @@ from .blocks import Blocks
 from .float_weights import FloatWeights
 from .numbering import Array
 from .roundings import relative_error
-from .state_sets import StateSet, grouped
+from .state_sets import StateSet
 
 Leaders: TypeAlias = Callable[[StateSet, Array], list[Array]]
 """From some states and those of them that are reached, to the states in which each arm leads."""
@@ -127,15 +128,14 @@ class _ByEvidence:
             return settled(states, close, masks, self.decide)
         by_arm = [own.counts[states.rows(arm, close)] for arm, own in enumerate(states.blocks.numberings)]
         evidence = self.excess @ numpy.hstack(by_arm).T
-        order, starts = grouped(evidence)
+        first, labels = classes(*(evidence - evidence.min()))
         answers = []
-        for state, key in zip(order[starts].tolist(), map(tuple, evidence[:, order[starts]].T.tolist()), strict=True):
+        for state, key in zip(first.tolist(), map(tuple, evidence[:, first].T.tolist()), strict=True):
             if key not in self.decided:
                 leaders = self.decide(tuple(tuple(counts[state].tolist()) for counts in by_arm))
                 self.decided[key] = [arm in leaders for arm in range(len(masks))]
             answers.append(self.decided[key])
-        leads = numpy.empty((len(order), len(masks)), bool)
-        leads[order] = numpy.repeat(answers, numpy.diff(starts, append=len(order)), axis=0)
+        leads = numpy.array(answers)[labels]
         for arm, mask in enumerate(masks):
             mask[close] = leads[:, arm]
         return masks

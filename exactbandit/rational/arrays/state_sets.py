@@ -8,6 +8,7 @@ from functools import reduce
 
 import numpy
 
+from ...base.grouping import classes
 from ...model.model import Counts
 from ..layout import Pulls
 from .blocks import Blocks
@@ -88,12 +89,6 @@ class Block(StateSet):
         return block(self.key)
 
 
-def grouped(columns: Array) -> tuple[Array, Array]:
-    """An order of the columns that brings equal ones together, and where in it each group starts."""
-    order = numpy.lexsort(columns)
-    return order, numpy.flatnonzero(numpy.concatenate([[True], numpy.diff(columns[:, order]).any(axis=0)]))
-
-
 def _paired(first: Array, second: Array) -> Array:
     """Each row of the first times each row of the second."""
     products: Array = (first[:, None] * second).reshape(-1, first.shape[1])
@@ -126,8 +121,8 @@ class Listed(StateSet):
 
     def from_blocks(self, block: Callable[[Pulls], Array]) -> Array:
         entries, pulls = numpy.empty(self.shape), numpy.stack(self.pulls())
-        order, starts = grouped(pulls)
-        for group in numpy.split(order, starts[1:]):
+        _, labels = classes(*pulls)
+        for group in numpy.split(numpy.argsort(labels), numpy.bincount(labels).cumsum()[:-1]):
             own = Block(self.blocks, tuple(pulls[:, group[0]].tolist()))
             places = tuple(numbers[group] - rows.start for numbers, rows in zip(self.numbers, own.slices, strict=True))
             entries[group] = block(own.key)[places]

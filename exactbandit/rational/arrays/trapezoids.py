@@ -15,11 +15,11 @@ import numpy
 from flint import arb
 
 from ...base.enclosures import precision
-from ...base.flint_numbers import to_ball
+from ...base.flint_numbers import log_beta, to_ball
 from ...base.progress import progress
 from ...model.beta_bandit import BetaBandit
 from ..grid import grid_for
-from .beta_function import BITS, Moments, from_balls, log_beta
+from .beta_function import BITS, Moments, from_balls
 from .blocks import Blocks
 from .numbering import Array
 from .state_sets import StateSet

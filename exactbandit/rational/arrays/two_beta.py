@@ -7,10 +7,11 @@ from fractions import Fraction
 import numpy
 
 from ...base.enclosures import precision
+from ...base.flint_numbers import log_beta
 from ...model.beta_bandit import BetaBandit
 from ...model.thompson_chances import enclose_chances_best
 from ..layout import Pulls
-from .beta_function import BITS, Moments, from_balls, log_beta
+from .beta_function import BITS, Moments, from_balls
 from .numbering import Array
 from .wide import Wide
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate
-from operator import mul
 from typing import Any
 
 import numpy
 
+from ...base.numerators import rising_products
 from .numbering import Array
 
 
@@ -32,8 +31,7 @@ class Wide:
 
     @staticmethod
     def rising(start: int, step: int, n: int) -> Wide:
-        """start (start + step) (start + 2 step) ..., with 0, 1, ..., n factors."""
-        return Wide.of(accumulate((start + step * t for t in range(n)), mul, initial=1))
+        return Wide.of(rising_products(start, step, n))
 
     def __getitem__(self, index: Any) -> Wide:
         return Wide(self.mantissa[index], self.exponent[index])

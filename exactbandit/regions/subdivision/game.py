@@ -17,7 +17,6 @@ from ...model.bandit import Bandit
 from ...model.best_arm import BestArms
 from ...model.leader import Leader
 from ...model.model import Counts, advance
-from ...model.objectives import AboutTheBestArm
 from ...model.problem import Problem
 from ...model.strategies import split_opening
 from ...model.substitution import free_symbols
@@ -179,11 +178,10 @@ class Game:
 
 def _best_arms(goal: Problem) -> Iterator[tuple[BestArms | None, list[Inequality]]]:
     """Each way to name the best arms under every hypothesis, with the conditions under which it is right."""
-    bandit = goal.bandit
-    if not (isinstance(goal.objective, AboutTheBestArm) and isinstance(bandit, Bandit)):
+    ways = [list(_greatest(means)) for means in goal.ranked_means]
+    if not ways:
         yield None, []
         return
-    ways = [list(_greatest(means)) for means in zip(*bandit.means, strict=True)]
     for chosen in product(*ways):
         yield [arms for arms, _ in chosen], [inequality for _, part in chosen for inequality in part]
 

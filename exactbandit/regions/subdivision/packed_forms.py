@@ -12,6 +12,7 @@ from typing import TypeAlias
 import numpy as np
 from gmpy2 import mpz, unpack
 
+from ...kernels.packing import under_signs
 from .slots import Degrees, Faces, Indices, Slots
 
 Form: TypeAlias = mpz
@@ -39,7 +40,7 @@ class Packing:
         signs = difference & self.tops
         if signs == self.tops:
             return first
-        return second + (difference & (signs - (signs >> (self.width - 1))))
+        return second + under_signs(difference, signs, self.width)
 
     def lesser(self, first: Form, second: Form) -> Form:
         return first + second - self.greater(first, second)

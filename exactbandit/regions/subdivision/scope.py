@@ -10,8 +10,6 @@ from ...base.errors import InputError, shorten, within_limit
 from ...base.limits import MAX_SUBDIVISION_CASES, MAX_SUBDIVISION_SIZE, MAX_SUBDIVISION_STATES, MAX_SUBDIVISION_SYMBOLS
 from ...base.symbols import Scalar
 from ...base.writing import write_scalar
-from ...model.bandit import Bandit
-from ...model.feature import Feature
 from ...model.leader import Leader
 from ...model.objectives import Discounted
 from ...model.problem import Problem
@@ -99,7 +97,5 @@ def _by_states(problem: Problem) -> int:
 
 def _ways_to_be_best(problem: Problem) -> int:
     """At most so many sets of arms are best, one for each hypothesis. Each is a recursion of its own."""
-    if Feature.BEST_ARM_OBJECTIVE not in problem.features or not isinstance(problem.bandit, Bandit):
-        return 1
-    rows = zip(*problem.bandit.means, strict=True)
+    rows = problem.ranked_means
     return prod((1 << len({None if isinstance(mean, Fraction) else mean for mean in row})) - 1 for row in rows)

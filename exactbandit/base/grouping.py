@@ -1,4 +1,4 @@
-"""Equal rows of integer columns, found by sorting."""
+"""Equal rows of integer columns, found by sorting. Importing this file loads NumPy."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,10 +7,10 @@ Indices = NDArray[np.int64]
 
 
 def classes(*columns: Indices) -> tuple[Indices, Indices]:
-    """Group equal rows: one row of each class, in ascending order, and the class of every row."""
+    """One row of each class of equal rows, in ascending order, and the class of every row. No entry is negative."""
     count = len(columns[0])
     bits = count.bit_length()
-    key, span = columns[0], int(columns[0].max(initial=0)) + 1
+    key, span = columns[0].astype(np.int64, copy=False), int(columns[0].max(initial=0)) + 1
     for column in columns[1:]:
         base = int(column.max(initial=0)) + 1
         if (span * base).bit_length() + bits > 63:
