@@ -78,6 +78,14 @@ def goal(problem: Problem) -> Cell:
             return expected_utility(fund), WHERE_TOTAL, " and ", formula(phi, " = ", utility.expression)
     if isinstance(utility, Expression) and utility.variable.name == "x":
         return expected_utility(fund), WHERE_TOTAL, " and ", formula(phi, " = ", utility.expression)
+    if not (problem.bandit.finite or isinstance(utility, Written)):
+        import sympy
+
+        from ..model.real_utility import X, formula_of, shown
+
+        # On the real line, a Python function is known only by the formula that it gave.
+        x, body = shown(sympy.Tuple(X, formula_of(utility)))
+        return expected_utility(fund), WHERE_TOTAL, " and ", formula(PHI, "(", x, ") = ", body)
     return expected_utility(fund), WHERE_TOTAL, " and the utility ", PHI, " is ", utility.name
 
 

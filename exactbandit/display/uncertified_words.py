@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from ..base.interval import Interval
-from .entries import Cell, joined
+from .entries import Cell, joined, plain
 from .latex import Math
 from .notation import K, N, formula, tail
 from .notes import STRATEGIES, WHERE_TOTAL, bandit_note, does_not_maximise, domain_note, goal, maximises
@@ -18,6 +18,13 @@ if TYPE_CHECKING:
 
 def sentences(claim: Claim, witness: Witness | None, argument: str, every_horizon: bool) -> tuple[Cell, Cell, Cell]:
     return _model(claim, witness), _proposition(claim, witness, every_horizon), _grounds(argument)
+
+
+def plain_goal(claim: Claim, k: Cell) -> str:
+    """What is maximised, for the verdict's statement in plain text."""
+    if k is None and claim.thresholds:
+        return plain((tail(K), " for every real ", K, WHERE_TOTAL))
+    return plain(_goal(claim, k))
 
 
 def _model(claim: Claim, witness: Witness | None) -> Cell:

@@ -8,7 +8,6 @@ from ..base.exact import Exact
 from ..base.interval import Interval
 from ..base.symbols import Scalar
 from ..base.writing import write_scalar
-from ..model.utilities import AtLeast, Total, Written
 from .claim import Claim
 from .headers import obstacle
 from .proof import Proof
@@ -31,14 +30,13 @@ def uncertified(claim: Claim, how: str, why: str | None = None) -> Proof:
 
 def refuted_uncertified(claim: Claim, witness: Witness, why: str | None = None) -> Proof:
     """`claim` is the one that fails: that of the witness's own point, where there were symbols."""
-    missed = goal(claim) if witness.k is None else f"P(S_n >= {witness.k})"
     point = "".join(f", {symbol} = {value}" for symbol, value in witness.point.items())
     margin = f" That is a loss of more than {Exact(claim.within)}." if claim.within else ""
     return Proof.uncertified(
         claim,
         f"Refuted: on {witness.bandit!r}, with n = {witness.n}{point}, the strategy {claim.problem.strategy.name} "
-        f"does not maximise {missed}. It attains {_shown(witness.value)}, and the optimal one "
-        f"{_shown(witness.better_value)}.{margin}",
+        f"does not maximise {goal(claim, witness.k)}. It attains {_shown(witness.value)}, "
+        f"and the optimal one {_shown(witness.better_value)}.{margin}",
         "Each value is exact, or is enclosed with a proved bound on the error.",
         why or _why(claim),
         witness,
@@ -53,24 +51,11 @@ def undecided(claim: Claim, reasons: Iterable[str]) -> Proof:
     return Proof.undecided(reason).worded(claim, f"No method here settles the claim.{grounds}")
 
 
-def goal(claim: Claim) -> str:
-    """What the claim's strategy is to maximise."""
-    problem, utility = claim.problem, claim.problem.utility
-    if claim.thresholds:
-        return "P(S_n >= k) for every real k"
-    if utility is None:
-        return f"the value of {problem.objective.name}"
-    wealth = "S_n" if problem.fund == 0 else f"{write_scalar(problem.fund)} + S_n"
-    if isinstance(utility, AtLeast):
-        return f"P({wealth} >= {write_scalar(utility.k)})"
-    if isinstance(utility, Total):
-        return f"E({wealth})"
-    if problem.bandit.finite or isinstance(utility, Written):
-        return f"E phi({wealth}) for the utility phi = {utility.name}"
-    from ..model.real_utility import formula_of, shown
+def goal(claim: Claim, k: Exact | None = None) -> str:
+    """What the claim's strategy is to maximise, or the one threshold `k`, in the words of the proof's table."""
+    from ..display.uncertified_words import plain_goal
 
-    # On the real line, a Python function is known only by the formula that it gave.
-    return f"E phi({wealth}) for the utility phi = {write_scalar(shown(formula_of(utility)))}"
+    return plain_goal(claim, k)
 
 
 def _why(claim: Claim) -> str:
