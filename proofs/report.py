@@ -12,7 +12,6 @@ import click
 from common import FAILED, NOT_CHECKED, Page, command, paragraph, prose
 
 import exactbandit as eb
-from exactbandit.display.pdf import typeset
 
 RUNS: list[tuple[str, dict[str, int]]] = [
     ("bradt_johnson_karlin", {}),
@@ -84,7 +83,7 @@ def report(horizon: int | None, out: Path) -> int:
         click.echo(f"Wrote {tex}, and no PDF: pdflatex is not on the PATH (Debian: texlive-latex-recommended).")
     else:
         try:
-            click.echo(f"Wrote {typeset(tex)}")
+            click.echo(f"Wrote {eb.typeset(tex)}")
         except RuntimeError:
             click.echo(f"Error: pdflatex failed; see {tex.with_suffix('.log')}", err=True)
             return 1

@@ -122,3 +122,17 @@ def test_the_helper_notices_faults(body, fault, tmp_path):
     assert "usepackage" not in paper([fragment(body)], "article")
     with pytest.raises(AssertionError, match=fault):
         typeset([fragment(body)], "article", tmp_path)
+
+
+@needs_tex
+def test_a_saved_document_is_typeset_beside_itself(tmp_path):
+    tex = tmp_path / "-my tables.tex"
+    tex.write_text(eb.document(eb.law(eb.Feldman("7/10", "2/5", "3/5"), eb.myopic, 3).table().body()))
+    assert eb.typeset(str(tex)) == tex.with_suffix(".pdf")
+    assert tex.with_suffix(".pdf").read_bytes().startswith(b"%PDF")
+    tex.write_text(eb.document(r"\nothing"))
+    with pytest.raises(RuntimeError, match="Undefined control sequence"):
+        eb.typeset(tex)
+    for other in tmp_path / "absent.tex", tex.with_suffix(".log"), eb.document("the text, and not its file"):
+        with pytest.raises(eb.InputError, match=r"a \.tex file that exists"):
+            eb.typeset(other)
