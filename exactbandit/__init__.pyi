@@ -6,9 +6,9 @@ from .base.interval import Interval as Interval
 from .cells.cell_points import cell_points as cell_points
 from .checker import CertificateError as CertificateError
 from .display.documents import document as document
-from .display.pdf import typeset as typeset
 from .display.formula_plot import plot_regions as plot_regions
 from .display.latex import Math as Math
+from .display.pdf import typeset as typeset
 from .display.plots import plot_priors as plot_priors
 from .display.plots import plot_tails as plot_tails
 from .display.table import Table as Table
