@@ -69,7 +69,7 @@ OBJECTS = {
     },
 }
 SHOWN_ELSEWHERE = {"check", "load_policy", "plot_priors", "plot_regions", "plot_tails"}
-PLAIN_DATA = {"cell_points", "document", "escape"}
+PLAIN_DATA = {"cell_points", "document", "escape", "typeset"}
 
 WITH_TEXT = {
     "table": lambda: eb.Table([HOSTILE], [[HOSTILE]], HOSTILE),
