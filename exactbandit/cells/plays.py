@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..base.grouping import Indices, classes
 from .partition import Pull
@@ -21,7 +20,7 @@ class Plays:
     def __len__(self) -> int:
         return len(self.high)
 
-    def chosen(self, which: Indices | NDArray[np.bool_]) -> "Plays":
+    def chosen(self, which: Indices) -> "Plays":
         return Plays(self.high[which], self.won[which], self.lost[which])
 
     def leading_to(self, names: Indices | None) -> "Plays":
