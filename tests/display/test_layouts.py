@@ -136,3 +136,17 @@ def test_a_saved_document_is_typeset_beside_itself(tmp_path):
     for other in tmp_path / "absent.tex", tex.with_suffix(".log"), eb.document("the text, and not its file"):
         with pytest.raises(eb.InputError, match=r"a \.tex file that exists"):
             eb.typeset(other)
+
+
+@needs_tex
+@pytest.mark.parametrize("failing", [r"one\newpage two\newpage\nothing", ""])
+def test_a_document_that_gives_no_pdf_leaves_the_earlier_one(tmp_path, failing):
+    tex = tmp_path / "50% of a$b~.tex"
+    (tmp_path / "part.tex").write_text("from a file beside it")
+    (tmp_path / "document.tex").write_text(r"\nothing")
+    tex.write_text(eb.document(r"\input{part}"))
+    earlier = eb.typeset(tex).read_bytes()
+    tex.write_text(eb.document(failing))
+    with pytest.raises(RuntimeError, match="no PDF was written"):
+        eb.typeset(tex)
+    assert tex.with_suffix(".pdf").read_bytes() == earlier
